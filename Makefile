@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NB ?= $(wildcard book/*.ipynb book/*/*.ipynb)
+
+# Notebooks find their kernel on the PATH. The matrices are small, so one thread is fastest.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: book lab test quick lint refresh clean
+
+book: .venv/ready  ## the site, in _build/html
+	@# Stored runs are reused until the package changes.
+	@if [ -n "$$(find predinf_lite -name '*.py' -newer _build/ran 2>&1)" ]; then rm -rf _build; fi
+	@mkdir -p _build && touch _build/ran
+	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
+
+lab: .venv/ready  ## the notebooks, in JupyterLab
+	$(BIN)/jupyter lab book/welcome.ipynb --ServerApp.root_dir=.
+
+test: lint book  ## everything
+	$(BIN)/pytest -n 2
+
+quick: .venv/ready-to-test  ## the package's tests alone
+	$(BIN)/pytest -n 2 predinf_lite tests --ignore tests/book
+
+lint: .venv/ready-to-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+refresh: .venv/ready-to-test  ## store new outputs: make refresh NB=book/welcome.ipynb
+	$(BIN)/python book/_tools/refresh.py $(NB)
+
+clean:
+	rm -rf _build
+
+.venv/ready: requirements.txt pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/ready-to-test: .venv/ready requirements-dev.txt
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,72 @@
+"""The information bottleneck approach to predictive inference, small enough to read.
+
+Information is in nats, and `lam` is the λ of S. Still, Entropy 16, 968 (2014).
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from predinf_lite import datasets
+from predinf_lite.ib.annealing import anneal
+from predinf_lite.ib.curve import InformationCurve, bottleneck, information_curve
+from predinf_lite.ib.model import Bottleneck
+from predinf_lite.ib.transitions import Transition, phase_transitions
+from predinf_lite.information import bits, entropy, kl_divergence, mutual_information
+from predinf_lite.sources import processes
+from predinf_lite.sources.discretize import discretize, quantile_edges
+from predinf_lite.sources.estimates import Estimate, block_entropy, predictive_information
+from predinf_lite.sources.machine import Machine
+from predinf_lite.sources.tables import PastFuture, past_future
+
+if TYPE_CHECKING:
+    from predinf_lite.display import plots
+    from predinf_lite.display.check import check
+    from predinf_lite.display.pictures import show
+    from predinf_lite.display.slider import explore
+
+__all__ = [
+    "Bottleneck",
+    "Estimate",
+    "InformationCurve",
+    "Machine",
+    "PastFuture",
+    "Transition",
+    "anneal",
+    "bits",
+    "block_entropy",
+    "bottleneck",
+    "check",
+    "datasets",
+    "discretize",
+    "entropy",
+    "explore",
+    "information_curve",
+    "kl_divergence",
+    "mutual_information",
+    "past_future",
+    "phase_transitions",
+    "plots",
+    "predictive_information",
+    "processes",
+    "quantile_edges",
+    "show",
+]
+
+# Loaded on first use, so that importing the package loads no plotting or widget code.
+_LAZY = {
+    "check": "display.check",
+    "explore": "display.slider",
+    "plots": "display.plots",
+    "show": "display.pictures",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = import_module(f"{__name__}.{_LAZY[name]}")
+    return getattr(module, name, module)
+
+
+def __dir__() -> list[str]:
+    return __all__

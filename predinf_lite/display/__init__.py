@@ -1,0 +1,1 @@
+"""Pictures, the slider and the exercise check. No solver imports these."""

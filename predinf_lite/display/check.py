@@ -1,0 +1,128 @@
+"""Check an answer to an exercise, and guess at what went wrong."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """True if the attempt is right. A notebook shows its `message`."""
+
+    correct: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+NOT_ATTEMPTED = Verdict(False, "Not attempted yet.")
+
+
+def check(
+    attempt: Any, expected: Any, cases: Iterable[Any] = (), tolerance: float = 1e-4
+) -> Verdict:
+    """Compare your `attempt` with what is `expected`, without ever raising.
+
+    Both are values, or both are functions to be tried on each of `cases`. A case is a
+    tuple of arguments, or a single argument. `...` and None count as not attempted.
+
+    >>> check(..., 0.6931)
+    Not attempted yet.
+    >>> check(1.0, 0.6931)
+    Not yet: got 1. That looks like bits. The book uses nats: take natural logarithms.
+    """
+    if attempt is None or attempt is ...:
+        return NOT_ATTEMPTED
+    if not callable(expected):
+        if agree(attempt, expected, tolerance):
+            return Verdict(True, "Correct.")
+        advice = hint(attempt, slips_in_value(expected), tolerance)
+        return Verdict(False, f"Not yet: got {brief(attempt)}.{advice}")
+
+    tried = [case if isinstance(case, tuple) else (case,) for case in cases]
+    if not tried:
+        raise ValueError("To check a function, give the cases to try it on.")
+    for arguments in tried:
+        inputs = ", ".join(map(brief, arguments))
+        try:
+            got = attempt(*deepcopy(arguments))
+        except NotImplementedError:
+            return NOT_ATTEMPTED
+        except Exception as error:
+            return Verdict(
+                False, f"Not yet: for {inputs} it raised {type(error).__name__}: {error}"
+            )
+        if got is None or got is ...:
+            return NOT_ATTEMPTED
+        right = expected(*arguments)
+        if not agree(got, right, tolerance):
+            slips = [*slips_in_value(right), *slips_in_arguments(expected, arguments)]
+            outcome = f"for {inputs} it gave {brief(got)}, not {brief(right)}"
+            return Verdict(False, f"Not yet: {outcome}.{hint(got, slips, tolerance)}")
+    return Verdict(True, f"Correct on all {len(tried)} cases." if tried[1:] else "Correct.")
+
+
+def agree(got: Any, right: Any, tolerance: float) -> bool:
+    try:
+        a, b = np.asarray(got, dtype=float), np.asarray(right, dtype=float)
+    except (TypeError, ValueError):
+        if isinstance(right, tuple | list) and isinstance(got, tuple | list):
+            pairs = zip(got, right, strict=False)
+            return len(got) == len(right) and all(agree(*pair, tolerance) for pair in pairs)
+        return bool(np.array_equal(np.asarray(got, object), np.asarray(right, object)))
+    if isinstance(right, str):  # "010" and "10" are different words
+        return isinstance(got, str) and got == right
+    return a.shape == b.shape and bool(np.allclose(a, b, rtol=tolerance, atol=tolerance))
+
+
+def slips_in_value(right: Any) -> Iterator[tuple[Any, str]]:
+    """What the usual mistakes would have given, each with its advice."""
+    with suppress(TypeError, ValueError):
+        value = np.asarray(right, dtype=float)
+        yield (
+            value / np.log(2),
+            "That looks like bits. The book uses nats: take natural logarithms.",
+        )
+        yield -value, "The sign is wrong."
+        yield value.T, "That is the transpose: check which index runs along the rows."
+        if value.all():
+            yield 1 / value, "That is the reciprocal. Did you use β = 1/λ for λ?"
+
+
+def slips_in_arguments(
+    expected: Callable[..., Any], arguments: tuple[Any, ...]
+) -> Iterator[tuple[Any, str]]:
+    for i, argument in enumerate(arguments):
+        with suppress(Exception):  # the altered argument may well be invalid
+            altered: Any
+            if isinstance(argument, float):
+                altered, advice = 1 / argument, "Did you use β = 1/λ for λ?"
+            elif np.ndim(argument) == 2:
+                altered, advice = np.transpose(argument), "Is a table transposed? Pasts are rows."
+            else:
+                continue
+            yield expected(*arguments[:i], altered, *arguments[i + 1 :]), advice
+
+
+def hint(got: Any, slips: Iterable[tuple[Any, str]], tolerance: float) -> str:
+    with suppress(TypeError, ValueError):
+        if np.isnan(got).any():
+            return " NaN often comes from 0 × ln 0, which should count as 0."
+    return next((f" {advice}" for wrong, advice in slips if agree(got, wrong, tolerance)), "")
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return f"{value:.5g}"
+    text = repr(value)
+    if isinstance(value, np.ndarray):
+        text = " ".join(np.array2string(value, precision=4, separator=", ", threshold=30).split())
+    return text if len(text) <= 200 else text[:200] + "…"

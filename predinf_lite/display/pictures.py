@@ -1,0 +1,61 @@
+"""Show a figure together with words that say what it shows."""
+
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+CSS_DPI = 105  # screen pixels for an inch of figure
+
+
+def show(description: str, figure: Figure | None = None) -> None:
+    """Like ``plt.show()``, with a `description` for readers who cannot see the figure."""
+    figure = figure or plt.gcf()
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    picture = snapshot(canvas)
+    plt.close(figure)
+    publish(image_tag(data_uri(picture), description, figure, picture), picture, description)
+
+
+def publish(html: str, picture: Image.Image, text: str) -> None:
+    """Offer a notebook three forms: for the web, for print, and for comparing outputs."""
+    png = b64encode(encoded(picture, "png")).decode()
+    display({"text/html": html, "image/png": png, "text/plain": text}, raw=True)
+
+
+def snapshot(canvas: FigureCanvasAgg) -> Image.Image:
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def encoded(picture: Image.Image, kind: str = "webp") -> bytes:
+    """A picture as a small file. Plots have few colours, so a palette loses little."""
+    reduced = picture.quantize(256, method=Image.Quantize.FASTOCTREE)
+    # Averaging within the palette would turn a white background slightly grey.
+    reduced.putpalette([255 if level > 250 else level for level in reduced.getpalette() or ()])
+    file = BytesIO()
+    reduced.save(file, kind, lossless=True, method=1, quality=20)
+    return file.getvalue()
+
+
+def data_uri(picture: Image.Image) -> str:
+    return "data:image/webp;base64," + b64encode(encoded(picture)).decode()
+
+
+def display_width(figure: Figure) -> int:
+    return round(figure.get_figwidth() * CSS_DPI)
+
+
+def image_tag(source: str, description: str, figure: Figure, picture: Image.Image) -> str:
+    width = display_width(figure)
+    height = round(width * picture.height / picture.width)
+    return (
+        f'<img class="predinf-figure dark-light" src="{source}" alt="{escape(description)}" '
+        f'width="{width}" height="{height}" style="max-width: 100%; height: auto">'
+    )

@@ -1,0 +1,1 @@
+"""The information bottleneck for tables: its solver, curve and phase transitions."""

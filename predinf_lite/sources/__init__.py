@@ -1,0 +1,1 @@
+"""Where symbols come from: machines, example processes and data, and their tables."""

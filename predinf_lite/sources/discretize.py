@@ -1,0 +1,83 @@
+"""Cut measurements into symbols (chapter 2)."""
+
+from collections import Counter
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from predinf_lite.arrays import Floats, whole_number
+from predinf_lite.sources.symbols import (
+    Data,
+    is_gap,
+    listing,
+    plain,
+    require_clean_numbers,
+    split_trials,
+)
+
+
+def discretize(values: Data, bins: int | ArrayLike) -> Any:
+    """Replace each value by the number of its bin, counting from 0.
+
+    `bins` is either a number of bins, to be filled as equally as ties allow, or the
+    rising edges between them; a value on an edge goes to the lower bin. The result is
+    an array as long as `values` (a list of arrays for several trials), with NaN at gaps.
+
+    >>> discretize([0.3, 2.5, 0.1, 7.0], 2).tolist()
+    [0, 1, 0, 1]
+    >>> discretize([0.0, 4.2, None, 0.0], [0]).tolist()
+    [0.0, 1.0, nan, 0.0]
+    """
+    trials = [as_numbers(trial) for trial in split_trials(values)]
+    edges = np.asarray(bins, dtype=float) if np.ndim(bins) else quantile_edges(trials, bins)  # type: ignore[arg-type]
+    if edges.ndim != 1 or not np.isfinite(edges).all() or (np.diff(edges) <= 0).any():
+        raise ValueError("The edges between bins must be a list of finite, rising numbers.")
+    symbols = [bin_numbers(trial, edges) for trial in trials]
+    return symbols if len(symbols) > 1 else symbols[0]
+
+
+def quantile_edges(values: Data, bins: int) -> Floats:
+    """The edges that ``discretize(values, bins)`` uses, for cutting other data alike.
+
+    Equal values always share a bin, so heavy ties can leave fewer bins than asked for.
+
+    >>> quantile_edges([1, 2, 3, 4], 2).tolist()
+    [2.5]
+    """
+    bins = whole_number(bins, "bins")
+    numbers = np.concatenate([as_numbers(trial) for trial in split_trials(values)])
+    levels, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    if not len(levels):
+        raise ValueError("There are no values to cut: the data is empty, or all gaps.")
+    midpoints = levels[:-1] / 2 + levels[1:] / 2
+    if len(levels) <= bins:
+        return midpoints
+    below = np.cumsum(counts)[:-1] / counts.sum()  # the share of values under each midpoint
+    nearest = np.interp(np.arange(1, bins) / bins, below, np.arange(len(below)))
+    return midpoints[np.unique(np.rint(nearest).astype(int))]
+
+
+def bin_numbers(numbers: Floats, edges: Floats) -> NDArray[Any]:
+    symbols, gaps = np.searchsorted(edges, numbers), np.isnan(numbers)
+    return np.where(gaps, np.nan, symbols) if gaps.any() else symbols
+
+
+def as_numbers(series: Any) -> Floats:
+    """One trial as floats, with NaN at gaps. Text is refused, with its cause."""
+    numeric = isinstance(series, np.ndarray) and series.dtype.kind in "biuf"
+    if not numeric and not set(map(type, series)) <= {int, float}:
+        series = [np.nan if is_gap(value) else value for value in map(plain, series)]
+        if others := [value for value in series if not isinstance(value, Real | Decimal)]:
+            if all(isinstance(value, str) for value in others):
+                require_clean_numbers(Counter(x for x in series if not is_gap(x)))
+            raise ValueError(
+                f"Numbers are needed, but the data holds text or dates ({listing(others, 3)}). "
+                "Check that this is the right column, and that it was read as numbers."
+            )
+    numbers = np.asarray(series, dtype=float)
+    if np.isinf(numbers).any():
+        raise ValueError("The data holds infinite values. Make them NaN if they are missing.")
+    return numbers

@@ -1,0 +1,154 @@
+"""`Machine`: a hidden Markov model that emits its symbols on the transitions."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from predinf_lite.arrays import Floats, Seed, check_size, distribution, non_negative, whole_number
+from predinf_lite.sources import beliefs, filtering
+from predinf_lite.sources.markov import closed_classes, stationary_distribution
+from predinf_lite.sources.symbols import GAP, Data, Label, is_gap, listing, plain, read_symbols
+
+MAX_SAMPLE = 100_000_000
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Machine:
+    """A process with hidden states (chapter 2).
+
+    ``transitions[x, s, t]`` is the probability that state s emits ``alphabet[x]`` and
+    moves to state t. `start` is a distribution over states. It defaults to the
+    stationary one, and only sampling, forecasting and scoring use it. A machine that
+    was learned from data has a `smoothing`: for each state, the share of its forecast
+    that is spread evenly over the alphabet.
+
+    >>> golden_mean = Machine([[[0, 0.5], [0, 0]], [[0.5, 0], [1, 0]]])
+    >>> golden_mean.word_probability([0, 0]), round(golden_mean.entropy_rate(), 4)
+    (0.0, 0.4621)
+    """
+
+    transitions: Floats
+    alphabet: tuple[Label, ...]
+    start: Floats
+    smoothing: Floats
+
+    def __init__(
+        self,
+        transitions: ArrayLike,
+        alphabet: Iterable[Label] | None = None,
+        start: ArrayLike | None = None,
+        smoothing: ArrayLike = 0.0,
+    ) -> None:
+        array = checked_transitions(transitions)
+        n_symbols, n_states, _ = array.shape
+        labels = tuple(map(plain, range(n_symbols) if alphabet is None else alphabet))
+        if len(labels) != n_symbols or len(set(labels)) != n_symbols or any(map(is_gap, labels)):
+            raise ValueError(
+                f"The alphabet must be {n_symbols} different labels, one for each "
+                f"transitions[x], but it is {listing(labels)}."
+            )
+        shares = non_negative(smoothing, "smoothing")
+        if shares.shape not in {(), (n_states,)} or shares.max() > 1:
+            raise ValueError("smoothing must be a number from 0 to 1, or one for each state.")
+        fields = vars(self)  # a frozen class cannot assign to its attributes
+        fields.update(transitions=array, alphabet=labels, smoothing=shares + np.zeros(n_states))
+        fields.update(start=self.stationary if start is None else distribution(start, "start", 1))
+        if len(self.start) != n_states:
+            raise ValueError(f"start must give a probability to each of the {n_states} states.")
+        for frozen in (self.transitions, self.start, self.smoothing):
+            frozen.setflags(write=False)
+
+    def __repr__(self) -> str:
+        return f"Machine(n_states={self.n_states}, alphabet=({listing(self.alphabet)}))"
+
+    @property
+    def n_states(self) -> int:
+        return int(self.transitions.shape[1])
+
+    @cached_property
+    def stationary(self) -> Floats:
+        """The share of time spent in each state, in the long run."""
+        steps = self.transitions.sum(0)
+        classes = closed_classes(steps)
+        if len(classes) > 1:
+            raise ValueError(
+                f"The machine falls into {len(classes)} parts that never reach each other, so it "
+                "has no single stationary distribution. Give start= to sample or score it; "
+                "for its tables and measures, take the parts one at a time."
+            )
+        return stationary_distribution(steps, classes[0])
+
+    def sample(self, n: int, seed: Seed = None) -> NDArray[Any]:
+        """An array of `n` symbols."""
+        check_size(whole_number(n, "n", least=0), "The sample", "Draw it in parts.", MAX_SAMPLE)
+        rng = np.random.default_rng(seed)
+        state, symbol, target = np.nonzero(self.transitions.transpose(1, 0, 2))
+        # State s owns the interval from s to s + 1, and shares it out among its edges.
+        ends = np.cumsum(self.transitions[symbol, state, target])
+        last_edges = np.flatnonzero(np.diff(state, append=self.n_states))
+        ends[last_edges] = np.arange(1, self.n_states + 1)
+        bounds, targets = ends.tolist(), target.tolist()
+        now = int(rng.choice(self.n_states, p=self.start))
+        edges = np.empty(n, dtype=np.int32)
+        for part in np.array_split(edges, 1 + n // 100_000):
+            taken = []
+            for draw in (rng.random(len(part)) * (1 - 1e-12)).tolist():
+                edge = bisect(bounds, now + draw)
+                taken.append(edge)
+                now = targets[edge]
+            part[:] = taken
+        return label_array(self.alphabet)[symbol][edges]
+
+    def word_probability(self, word: Data) -> float:
+        """The probability that the stationary process shows `word` at a given time.
+
+        A gap in the word stands for any symbol.
+        """
+        paths = self.stationary
+        for code in read_symbols(word, self.alphabet).codes:
+            paths = paths @ (self.transitions.sum(0) if code == GAP else self.transitions[code])
+        return float(paths.sum())
+
+    def forecast(self, history: Data = ()) -> Floats:
+        """The probability of each symbol of the alphabet coming next, after `history`."""
+        return filtering.forecast(self, read_symbols(history, self.alphabet))
+
+    def log_likelihood(self, data: Data) -> float:
+        """ln p(data). After a gap, and in each trial, the machine begins again at `start`."""
+        return filtering.log_likelihood(self, read_symbols(data, self.alphabet))
+
+    def entropy_rate(self) -> float:
+        """The surprise per symbol that no knowledge of the past can remove."""
+        return beliefs.entropy_rate(self)
+
+    def excess_entropy(self) -> float:
+        """The information that the whole past holds about the whole future."""
+        return beliefs.excess_entropy(self)
+
+
+def checked_transitions(transitions: ArrayLike) -> Floats:
+    array = non_negative(transitions, "transitions", ndim=3)
+    if array.shape[1] != array.shape[2]:
+        raise ValueError(
+            f"transitions must have the shape (symbols, states, states), but has {array.shape}."
+        )
+    totals = array.sum((0, 2))
+    worst = int(np.abs(totals - 1).argmax())
+    if abs(totals[worst] - 1) > 1e-6:
+        raise ValueError(
+            f"The transitions out of state {worst} sum to {totals[worst]:.7g}. For each state s, "
+            "transitions[:, s, :] must sum to 1."
+        )
+    return array / np.where(np.abs(totals - 1) > 1e-14, totals, 1)[:, None]
+
+
+def label_array(alphabet: tuple[Label, ...]) -> NDArray[Any]:
+    """The alphabet as an array that keeps each label as it is."""
+    if {type(label) for label in alphabet} in ({int}, {bool}, {str}):
+        return np.array(alphabet)
+    return np.fromiter(alphabet, dtype=object)

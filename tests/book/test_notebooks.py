@@ -1,0 +1,86 @@
+"""Stored outputs are compared by strict nbval, and the solutions are run after them."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from pages import CHAPTERS, NOTEBOOKS, PYTHON_BLOCK, ROOT, is_solution, name_of, read
+
+
+def nbval(notebook, folder):
+    nbformat.write(notebook, folder / "notebook.ipynb")
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q", "--color=no"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+def reasons_not_compared(notebook):
+    """Each of these makes nbval pass a cell without comparing its output."""
+    for number, cell in enumerate(notebook.cells):
+        if cell.cell_type != "code":
+            continue
+        if not cell.execution_count:
+            yield f"cell {number} has no execution count"
+        if re.search(
+            "nbval|raises-exception|PYTEST_VALIDATE", f"{cell.source}{cell.metadata}", re.I
+        ):
+            yield f"cell {number} has an nbval marker"
+        if any(output.output_type == "error" for output in cell.outputs):
+            yield f"cell {number} stores an error"
+
+
+def with_solutions(notebook):
+    """Append each solution's code, and demand that it passes the check that precedes it."""
+    checks, code = [], []
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.source.startswith("pi.check("):
+            checks.append(f"verdict = {cell.source}\nassert verdict, verdict")
+        elif is_solution(cell):
+            code += PYTHON_BLOCK.findall(cell.source) + checks
+            checks = []
+    assert not checks, "a check has no solution after it"
+    tags = {"tags": ["nbval-ignore-output"]}
+    notebook.cells += [nbformat.v4.new_code_cell(source, metadata=tags) for source in code]
+    return notebook
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
+def test_outputs_and_solutions(path, tmp_path):
+    assert list(reasons_not_compared(read(path))) == []
+    result = nbval(with_solutions(read(path)), tmp_path)
+    assert result.returncode == 0, result.stdout
+
+
+def test_a_changed_digit_fails_and_a_missing_count_is_noticed(tmp_path):
+    output = nbformat.v4.new_output("stream", name="stdout", text="0.334\n")
+    cell = nbformat.v4.new_code_cell("print(round(1 / 3, 3))", execution_count=1, outputs=[output])
+    notebook = nbformat.v4.new_notebook(cells=[cell], metadata=read(NOTEBOOKS[0]).metadata)
+    assert "0.333" in nbval(notebook, tmp_path).stdout
+    assert nbval(notebook, tmp_path).returncode == 1
+    cell.execution_count = None
+    assert list(reasons_not_compared(notebook)) == ["cell 0 has no execution count"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
+def test_only_text_is_stored_and_the_book_lists_the_notebook(path):
+    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
+    assert {kind for output in outputs for kind in output.get("data", ())} <= {"text/plain"}
+    assert "<Figure" not in str(outputs), "use pi.show, so that the figure has alt text"
+    assert path.relative_to(ROOT).with_suffix("").as_posix() in (ROOT / "_toc.yml").read_text()
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=name_of)
+def test_a_chapter_has_its_parts(path):
+    cells = read(path).cells
+    text = "\n".join(cell.source for cell in cells)
+    assert re.findall("^## (.*)", text, re.MULTILINE)[-3:] == [
+        "Summary",
+        "Exercises",
+        "Further reading",
+    ]
+    solutions = [cell for cell in cells if is_solution(cell)]
+    assert text.count("{exercise}") == len(solutions) >= 5
+    assert all(":class: dropdown" in cell.source for cell in solutions)
+    assert sum(cell.source.startswith("pi.check(") for cell in cells) >= 2
+    assert "pi.explore(" in text

@@ -1,0 +1,9 @@
+import os
+
+import matplotlib
+from hypothesis import settings
+
+matplotlib.use("Agg")
+os.environ["PREDINF_QUIET"] = "1"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")

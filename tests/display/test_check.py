@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import predinf_lite as pi
+
+TABLE = np.array([[5.0, 1, 0], [2, 4, 1], [0, 1, 9]])
+
+
+def memory(table, lam):
+    return pi.bottleneck(table, lam).memory
+
+
+def unwritten(p):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize("attempt", [None, ..., lambda p: None, lambda p: ..., unwritten])
+def test_no_attempt_is_no_error(attempt):
+    verdict = pi.check(attempt, pi.entropy, [[1, 1]])
+    assert (bool(verdict), repr(verdict)) == (False, "Not attempted yet.")
+
+
+@pytest.mark.parametrize(
+    ("attempt", "advice"),
+    [
+        (lambda table, lam: pi.bits(memory(table, lam)), "bits"),
+        (lambda table, lam: memory(table.T, lam), "transposed"),
+        (lambda table, lam: memory(table, 1 / lam), "β"),
+        (lambda table, lam: float("nan"), "0 × ln 0"),
+        (lambda table, lam: 1 / 0, "ZeroDivisionError"),
+    ],
+)
+def test_usual_slips_get_a_hint_and_the_failing_input(attempt, advice):
+    verdict = pi.check(attempt, memory, [(TABLE, 0.2)])
+    assert not verdict
+    assert advice in repr(verdict)
+    assert "0.2" in repr(verdict)
+
+
+def test_right_answers_pass_and_wrong_shapes_do_not():
+    assert pi.check(memory, memory, [(TABLE, 0.2)])
+    assert pi.check([1, 1], np.ones(2))
+    assert not pi.check(1, np.ones(2))
+    assert not pi.check("010", "10")
