@@ -6,7 +6,7 @@ predictions p(y|s). Leading axes, if any, hold one model for each λ.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -57,9 +57,12 @@ def classes_of_equal_rows(predictions: Floats) -> Integers:
     return np.argsort(np.argsort(first_row))[classes]
 
 
+ones = lru_cache(np.ones)
+
+
 def total(array: Floats) -> Floats:
     """The sum over the last axis. For short rows a product is several times faster than `sum`."""
-    return array @ np.ones(array.shape[-1], array.dtype)
+    return array @ ones(array.shape[-1], array.dtype)
 
 
 def softmax(scores: Floats) -> tuple[Floats, Floats]:
@@ -67,7 +70,7 @@ def softmax(scores: Floats) -> tuple[Floats, Floats]:
     top = scores.max(-2, keepdims=True)
     scores -= top
     np.exp(np.maximum(scores, NEGLIGIBLE, out=scores), out=scores)
-    z = np.ones((1, scores.shape[-2]), scores.dtype) @ scores
+    z = ones((1, scores.shape[-2]), scores.dtype) @ scores
     scores /= z
     return scores, (np.log(z) + top)[..., 0, :]
 

@@ -28,8 +28,8 @@ def with_momentum(
     """
     last_move = now - before
     streak = (streak + 1) * (np.vecdot(step, last_move) > 0)
-    momentum = (streak / (streak + 2))[..., None]
-    return np.abs(now + step + momentum * (step + last_move)), streak
+    momentum = (streak / (streak + 3))[..., None]
+    return np.abs(now + step + momentum * (1.5 * step + last_move)), streak
 
 
 def pack(rows: Floats, wanted: Booleans) -> Floats:

@@ -9,7 +9,7 @@ from predinf_lite.ib.geometry import distances, pack, unit_roots, with_momentum
 
 ROUNDS = 10  # of Eqs 5–8, between two looks for spare states
 MAX_LOOKS = 3000
-SETTLED = 1e-11  # nats gained in a round
+SETTLED = 1e-10  # nats gained in a round
 STEADY = 2e-6  # λ times the growth of a weight in a round: a light state gains little at first
 NO_LOSS = 1e-10  # nats that a merger may cost
 EMPTY = 1e-14  # the weight below which a state does not count
@@ -23,21 +23,22 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
     lam = lams.astype(fast.joint.dtype)
     roots = previous = np.sqrt(states, dtype=lam.dtype)  # momentum on these keeps p positive
     streak = np.zeros_like(roots[..., 0])
-    growing = streak > 0
+    waiting = False  # for a light state to grow
     for _ in range(MAX_LOOKS):
         for _ in range(ROUNDS):
             before = roots**2
             encoder, states = update(fast, before, lam)
             step = np.sqrt(states) - roots
             previous, (roots, streak) = roots, with_momentum(roots, previous, step, streak)
-            gain = 2 * total(np.vecdot(step, step))  # about what the objective gains in this round
-            if gain.max() < SETTLED / 10 and not growing.any():
+            if not waiting and 2 * np.vdot(step, step) < SETTLED / 10:
                 break
 
+        gain = 2 * total(np.vecdot(step, step))  # about what the objective gained in that round
         prior, weights = total(before), total(states)
         prior /= total(prior)[:, None]
         alive = weights >= EMPTY
         growing = alive & (lam[:, None] * (weights - prior) > STEADY * prior)
+        waiting = growing.any()
         spare = fading_states(fast, encoder, prior, weights)
         model, keeper, twin = twin_states(pasts, states, encoder, lam, alive)
         spare[model, keeper], spare[model, twin] = False, True
@@ -62,7 +63,7 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
 
 def fading_states(pasts: Pasts, encoder: Floats, prior: Floats, weights: Floats) -> Booleans:
     """The shrinking states whose weight would raise Σ p(x) ln Z(x) if shared among the rest."""
-    fading = (weights >= EMPTY) & (weights < 0.01) & (weights < prior * (1 - 1e-5))
+    fading = (weights >= EMPTY) & (weights < 0.2) & (weights < prior * (1 - 1e-5))
     if fading.any():
         z_without = np.log1p(-np.minimum(encoder[fading], 1 - 1e-7)) @ pasts.weights
         fading[fading] = z_without > np.log1p(-prior[fading])
