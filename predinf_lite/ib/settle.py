@@ -4,15 +4,16 @@ import numpy as np
 from scipy.special import entr
 
 from predinf_lite.arrays import Booleans, Floats, Integers
-from predinf_lite.ib.equations import Pasts, total, update
+from predinf_lite.ib.equations import TINY, Pasts, total, update
 from predinf_lite.ib.geometry import distances, pack, unit_roots, with_momentum
 
 ROUNDS = 10  # of Eqs 5–8, between two looks for spare states
 MAX_LOOKS = 3000
 SETTLED = 1e-10  # nats gained in a round
-STEADY = 2e-6  # λ times the growth of a weight in a round: a light state gains little at first
+STEADY = 2e-6  # λ times a weight's relative change in a round; light states gain little
 NO_LOSS = 1e-10  # nats that a merger may cost
 EMPTY = 1e-14  # the weight below which a state does not count
+SAME = 1e-5  # a distance between predictions that may be rounding error
 NEAR = 0.1  # merging is tried for predictions within this distance, in units of λ
 
 
@@ -23,7 +24,7 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
     lam = lams.astype(fast.joint.dtype)
     roots = previous = np.sqrt(states, dtype=lam.dtype)  # momentum on these keeps p positive
     streak = np.zeros_like(roots[..., 0])
-    waiting = False  # for a light state to grow
+    waiting = False  # for a light state to grow or fade
     for _ in range(MAX_LOOKS):
         for _ in range(ROUNDS):
             before = roots**2
@@ -37,12 +38,13 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
         prior, weights = total(before), total(states)
         prior /= total(prior)[:, None]
         alive = weights >= EMPTY
-        growing = alive & (lam[:, None] * (weights - prior) > STEADY * prior)
-        waiting = growing.any()
+        drift = np.maximum(weights - prior, (prior - weights) / 10)  # growth has more at stake
+        drifting = alive & (lam[:, None] * drift > STEADY * prior)
+        waiting = drifting.any()
         spare = fading_states(fast, encoder, prior, weights)
-        model, keeper, twin = twin_states(pasts, states, encoder, lam, alive)
+        model, keeper, twin = twin_states(pasts, states, encoder, lam, alive, gain > SETTLED)
         spare[model, keeper], spare[model, twin] = False, True
-        going = (gain > SETTLED) | (growing | spare).any(1)
+        going = (gain > SETTLED) | (drifting | spare).any(1)
         copies = np.stack([states, roots**2, previous**2])
         copies[:, model, keeper] += copies[:, model, twin]
         alive &= ~spare
@@ -71,12 +73,12 @@ def fading_states(pasts: Pasts, encoder: Floats, prior: Floats, weights: Floats)
 
 
 def twin_states(
-    pasts: Pasts, states: Floats, encoder: Floats, lam: Floats, alive: Booleans
+    pasts: Pasts, states: Floats, encoder: Floats, lam: Floats, alive: Booleans, moving: Booleans
 ) -> tuple[Integers, Integers, Integers]:
     """The nearest neighbours that can merge at no loss, as (model, one state, the other)."""
     slots = np.arange(states.shape[1])
     roots = unit_roots(states) * alive[..., None]
-    apart = np.maximum(distances(roots, roots), 1e-5)  # closer is rounding: let the first win
+    apart = np.maximum(distances(roots, roots), SAME)  # so that ties go to the first state
     apart[:, slots, slots] = np.inf
     nearest = apart.argmin(-1)
     mutual = nearest[np.arange(len(lam))[:, None], nearest] == slots
@@ -88,7 +90,21 @@ def twin_states(
     one, other = encoder[model, first].astype(float), encoder[model, second].astype(float)
     worth = state_worth(pasts, np.stack([one, other, one + other]), lam[model])
     free = worth[0] + worth[1] - worth[2] < NO_LOSS
+    # Just below a split, a pair still closing in on its distance would gain by merging. Wait.
+    gaps = np.partition(apart[model, first], 1, axis=-1)
+    lone = free & moving[model] & (gaps[:, 0] > 2 * SAME) & (gaps[:, 1] > 4 * gaps[:, 0])
+    if lone.any():
+        free[lone] = lam[model[lone]] > critical_lam(pasts, one[lone], other[lone])
     return model[free], first[free], second[free]
+
+
+def critical_lam(pasts: Pasts, one: Floats, other: Floats) -> Floats:
+    """The λ below which two states, once merged, would split along the line between them."""
+    first, second = one @ pasts.joint, other @ pasts.joint
+    difference = first / total(first)[:, None] - second / total(second)[:, None]
+    nudge = difference / (first + second + TINY)
+    benefit = ((one + other) * (nudge @ pasts.predictions.T) ** 2) @ pasts.weights
+    return benefit / (total(difference * nudge) + TINY)
 
 
 def state_worth(pasts: Pasts, encoder: Floats, lam: Floats) -> Floats:

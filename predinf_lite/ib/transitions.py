@@ -15,8 +15,10 @@ from predinf_lite.ib.optimality import climb
 from predinf_lite.ib.settle import settle
 from predinf_lite.information import Table
 
-SCAN_STEP = 0.02  # in ln λ; a state that comes and goes within one step can be missed
+SCAN_STEP = 0.02  # in ln λ; a state that comes and goes within one step is passed over
 BRACKET = 1e-3  # in ln λ; changes closer together than this count as one
+
+Change = tuple[Bottleneck, Bottleneck]  # the models just above and just below
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,24 @@ def phase_transitions(table: Table, lowest: float = 0.001) -> list[Transition]:
         changes = [(a, b) for a, b in pairwise(models) if a.n_states != b.n_states]
         wide = [(a.lam, b.lam) for a, b in changes if np.log(a.lam / b.lam) > BRACKET]
         if not wide:
-            return [locate(reduced, above, below) for above, below in changes]
+            return [locate(reduced, above, below) for above, below in without_blips(changes)]
         between = np.concatenate([np.geomspace(high, low, 4)[1:-1] for high, low in wide])
         models = sorted(models + best_models(reduced, between), key=lambda model: -model.lam)
+
+
+def without_blips(changes: list[Change]) -> list[Change]:
+    """Pass over states that appear and go again within one step of the scan.
+
+    Beside a split the objective is so flat that a spare state can linger, at no cost.
+    """
+    kept: list[Change] = []
+    for above, below in changes:
+        if kept and kept[-1][0].n_states < above.n_states > below.n_states:
+            brief = np.log(kept[-1][0].lam / below.lam) < SCAN_STEP
+            above = kept.pop()[0] if brief else above
+        if above.n_states != below.n_states:
+            kept.append((above, below))
+    return kept
 
 
 def locate(reduced: Reduced, above: Bottleneck, below: Bottleneck) -> Transition:
@@ -82,7 +99,7 @@ def locate(reduced: Reduced, above: Bottleneck, below: Bottleneck) -> Transition
     lam = np.sqrt(lams.prod())
     if margin[0] != margin[1]:
         root = lams[0] + (lams[1] - lams[0]) * margin[0] / (margin[0] - margin[1])
-        lam = min(root, 1) if abs(root / lam - 1) < BRACKET else lam
+        lam = min(root, 1) if abs(root / lam - 1) < SCAN_STEP else lam
     if continuous:
         return Transition(
             float(lam), "split" if appears else "merge", above.n_states, below.n_states

@@ -1,0 +1,1 @@
+"""Causal states, ε-machines, the recursive bottleneck, and machines learned from data."""
