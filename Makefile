@@ -6,13 +6,21 @@ NB ?= $(wildcard book/*.ipynb book/*/*.ipynb)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book lab test quick lint refresh clean
+.PHONY: book pdf handouts runs lab test quick lint refresh clean
 
-book: .venv/ready  ## the site, in _build/html
-	@# Stored runs are reused until the package changes.
-	@if [ -n "$$(find predinf_lite -name '*.py' -newer _build/ran 2>&1)" ]; then rm -rf _build; fi
-	@mkdir -p _build && touch _build/ran
+book: runs  ## the site, in _build/html
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
+
+pdf: runs  ## the printable book, in _build/latex; see docs/publishing.md for what it needs
+	$(BIN)/jupyter-book build . --all --builder pdflatex
+
+handouts: .venv/ready  ## the notebooks without their solutions, in _build/handouts
+	$(BIN)/python book/_tools/handouts.py _build/handouts
+
+# The build reuses its runs of the notebooks, until the package changes.
+runs: .venv/ready
+	@if [ -n "$$(find predinf_lite -name '*.py' -newer _build/ran 2>&1)" ]; then rm -rf _build/.jupyter_cache; fi
+	@mkdir -p _build && touch _build/ran
 
 lab: .venv/ready  ## the notebooks, in JupyterLab
 	$(BIN)/jupyter lab book/welcome.ipynb --ServerApp.root_dir=.

@@ -15,20 +15,54 @@ parse:
 html:
   extra_footer: "Text and figures: CC BY 4.0. Code: MIT."
 
-launch_buttons:
-  binderhub_url: ""
+# The public address of your copy, such as https://github.com/OWNER/NAME. It adds the source and
+# Binder buttons. The publishing workflow fills it in, through BOOK_REPOSITORY.
+repository:
+  url: ""
+  branch: main
+
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: predictive-inference.tex
 
 sphinx:
   extra_extensions:
     - sphinx.ext.mathjax
     - sphinx-mathjax-offline
     - sphinx_exercise
+    - sphinx.ext.autodoc
   local_extensions:
     site_setup: book/_tools
+    print_setup: book/_tools
   recursive_update: true
   config:
     language: en
     myst_heading_anchors: 3
+    default_role: code
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    add_module_names: false
+    toc_object_entries: false
+    mathjax3_config:
+      tex:
+        macros:  # MathJax stretches its own two arrows unequally
+          overleftarrow: ['\overset{{}_{\leftarrow}}{#1}', 1]
+          overrightarrow: ['\overset{{}_{\rightarrow}}{#1}', 1]
+    latex_show_urls: "no"
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      printindex: ""
+      fncychap: ""
+      extraclassoptions: openany
+      sphinxsetup: verbatimwithframe=false, VerbatimColor={gray}{0.96}, verbatimforcewraps=true
+      fvset: '\fvset{fontsize=\footnotesize}'
+      fontpkg: |
+        \setmainfont{FreeSerif}
+        \setsansfont{FreeSans}
+        \setmonofont{DejaVu Sans Mono}[Scale=0.88]
     nb_merge_streams: true
     nb_execution_show_tb: true
     nb_code_prompt_show: "Show the {type}"

@@ -5,6 +5,7 @@ A draft in MyST Markdown can stand in for the notebook's cells, with --from DRAF
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import time
@@ -15,10 +16,27 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+SOLUTION = re.compile(r"(^:::\{solution}.*?^:::$)", re.DOTALL | re.MULTILINE)
 METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "kernelspec": {
+        "display_name": "Python 3",
+        "language": "python",
+        "name": "python3",
+    },
     "language_info": {"name": "python"},
 }
+
+
+def separate_solutions(notebook: NotebookNode) -> None:
+    """Give each solution a cell of its own, so that a handout can leave it out."""
+    cells = []
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            parts = filter(None, map(str.strip, SOLUTION.split(cell.source)))
+            cells += map(nbformat.v4.new_markdown_cell, parts)
+        else:
+            cells.append(cell)
+    notebook.cells = cells
 
 
 def keep_text_only(notebook: NotebookNode) -> None:
@@ -33,16 +51,28 @@ def keep_text_only(notebook: NotebookNode) -> None:
             cell.metadata.jupyter = {"source_hidden": True}
         for output in cell.get("outputs", []):
             if "data" in output:
-                output.data, output.metadata = {"text/plain": output.data["text/plain"]}, {}
+                output.data, output.metadata = (
+                    {"text/plain": output.data["text/plain"]},
+                    {},
+                )
 
 
 def refresh(path: Path, draft: Path | None = None) -> None:
-    notebook = jupytext.read(draft, fmt="md:myst") if draft else nbformat.read(path, as_version=4)
+    notebook = (
+        jupytext.read(draft, fmt="md:myst")
+        if draft
+        else nbformat.read(path, as_version=4)
+    )
     began = time.perf_counter()
-    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute(cwd=path.parent)
+    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute(
+        cwd=path.parent
+    )
+    separate_solutions(notebook)
     keep_text_only(notebook)
     nbformat.write(notebook, path)
-    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "ruff", "format", "--quiet", path], check=True
+    )
     print(f"{path}: ran in {time.perf_counter() - began:.0f} s")
 
 

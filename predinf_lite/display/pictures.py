@@ -1,5 +1,6 @@
 """Show a figure together with words that say what it shows."""
 
+import os
 from base64 import b64encode
 from html import escape
 from io import BytesIO
@@ -21,13 +22,23 @@ def show(description: str, figure: Figure | None = None) -> None:
     canvas.draw()
     picture = snapshot(canvas)
     plt.close(figure)
-    publish(image_tag(data_uri(picture), description, figure, picture), picture, description)
+    html = None
+    if building_site():
+        html = image_tag(data_uri(picture), description, figure, picture)
+    publish(figure, picture, description, html)
 
 
-def publish(html: str, picture: Image.Image, text: str) -> None:
-    """Offer a notebook three forms: for the web, for print, and for comparing outputs."""
-    png = b64encode(encoded(picture, "png")).decode()
-    display({"text/html": html, "image/png": png, "text/plain": text}, raw=True)
+def building_site() -> bool:
+    return "PREDINF_STATIC" in os.environ
+
+
+def publish(figure: Figure, picture: Image.Image, text: str, html: str | None) -> None:
+    """Offer a notebook a picture, the text that nbval compares, and the site's own form."""
+    forms = {"image/png": b64encode(encoded(picture, "png")).decode(), "text/plain": text}
+    if html:
+        display(forms | {"text/html": html}, raw=True)
+    else:
+        display(forms, raw=True, metadata={"image/png": {"width": display_width(figure)}})
 
 
 def snapshot(canvas: FigureCanvasAgg) -> Image.Image:
@@ -36,11 +47,12 @@ def snapshot(canvas: FigureCanvasAgg) -> Image.Image:
 
 def encoded(picture: Image.Image, kind: str = "webp") -> bytes:
     """A picture as a small file. Plots have few colours, so a palette loses little."""
-    reduced = picture.quantize(256, method=Image.Quantize.FASTOCTREE)
-    # Averaging within the palette would turn a white background slightly grey.
-    reduced.putpalette([255 if level > 250 else level for level in reduced.getpalette() or ()])
+    reduced = picture.quantize(80, method=Image.Quantize.MAXCOVERAGE)
+    colours = np.reshape(reduced.getpalette() or [], (-1, 3))
+    colours[colours.min(1) > 245] = 255  # or the background could take a tint
+    reduced.putpalette(colours.ravel().tolist())
     file = BytesIO()
-    reduced.save(file, kind, lossless=True, method=1, quality=20)
+    reduced.save(file, kind, lossless=True, method=4, quality=20)
     return file.getvalue()
 
 

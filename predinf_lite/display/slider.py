@@ -1,7 +1,6 @@
 """One slider that works both in Jupyter and on a page without a kernel."""
 
 import json
-import os
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
@@ -12,7 +11,14 @@ from matplotlib.figure import Figure
 
 from predinf_lite.arrays import check_size
 from predinf_lite.display.frames import Frame, draw_frames
-from predinf_lite.display.pictures import data_uri, display_width, encoded, image_tag, publish
+from predinf_lite.display.pictures import (
+    building_site,
+    data_uri,
+    display_width,
+    encoded,
+    image_tag,
+    publish,
+)
 
 MAX_FRAMES = 200
 
@@ -49,10 +55,9 @@ def explore(
     readings = [f"{v:.3g}" if isinstance(v, float) else str(v) for v in values]
     ends = "\n".join(f"{label} = {readings[i]}: {frames[i].caption}" for i in (0, first, -1))
     summary = "\n".join(dict.fromkeys(ends.splitlines()))
-    if "PREDINF_STATIC" in os.environ:
-        publish(
-            static_slider(figure, frames, readings, label, first), frames[first].picture, summary
-        )
+    if building_site():
+        html = static_slider(figure, frames, readings, label, first)
+        publish(figure, frames[first].picture, summary, html)
     else:
         slider = live_slider(figure, frames, readings, label, first)
         display(slider._repr_mimebundle_() | {"text/plain": summary}, raw=True)

@@ -6,6 +6,7 @@ import sys
 
 import nbformat
 import pytest
+from handouts import write_handouts
 from pages import CHAPTERS, NOTEBOOKS, PYTHON_BLOCK, ROOT, is_solution, name_of, read
 
 
@@ -30,8 +31,8 @@ def reasons_not_compared(notebook):
             yield f"cell {number} stores an error"
 
 
-def with_solutions(notebook):
-    """Append each solution's code, and demand that it passes the check that precedes it."""
+def solution_cells(notebook):
+    """Each solution's code, and the demand that it passes the check that precedes it."""
     checks, code = [], []
     for cell in notebook.cells:
         if cell.cell_type == "code" and cell.source.startswith("pi.check("):
@@ -41,14 +42,28 @@ def with_solutions(notebook):
             checks = []
     assert not checks, "a check has no solution after it"
     tags = {"tags": ["nbval-ignore-output"]}
-    notebook.cells += [nbformat.v4.new_code_cell(source, metadata=tags) for source in code]
-    return notebook
+    return [nbformat.v4.new_code_cell(source, metadata=tags) for source in code]
+
+
+@pytest.fixture(scope="module")
+def handouts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handouts")
+    write_handouts(folder)
+    return folder
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
-def test_outputs_and_solutions(path, tmp_path):
-    assert list(reasons_not_compared(read(path))) == []
-    result = nbval(with_solutions(read(path)), tmp_path)
+def test_outputs_and_solutions(path, handouts, tmp_path):
+    """The handout has the notebook's code and outputs, so one run serves for both."""
+    notebook, handout = read(path), read(handouts / path.relative_to(ROOT / "book"))
+    assert list(reasons_not_compared(notebook)) == []
+    assert handout.cells == [cell for cell in notebook.cells if not is_solution(cell)]
+    assert all(
+        cell.source.startswith(":::{solution}") for cell in filter(is_solution, notebook.cells)
+    )
+    assert all(cell.source.endswith(":::") for cell in filter(is_solution, notebook.cells))
+    handout.cells += solution_cells(notebook)
+    result = nbval(handout, tmp_path)
     assert result.returncode == 0, result.stdout
 
 

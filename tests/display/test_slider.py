@@ -42,7 +42,7 @@ def test_each_frame_shows_its_own_value_alone(way):
 def test_captions_and_labels_stay_text(monkeypatch):
     shown = []
     monkeypatch.setenv("PREDINF_STATIC", "1")
-    monkeypatch.setattr(pictures, "display", lambda bundle, raw: shown.append(bundle))
+    monkeypatch.setattr(pictures, "display", lambda bundle, **options: shown.append(bundle))
     backdrop()
     pi.explore(lambda value: '"><script>', ["<b>"], label="<i>")
     assert not any(tag in shown[0]["text/html"] for tag in ("<script>", "<b>", "<i>"))
