@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats
+from predinf_lite.display.diagram import machine as machine
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.information import Table, joint_of
 from predinf_lite.sources.symbols import Label
@@ -92,7 +93,7 @@ def curve(curve: Curve, ax: Axes | None = None, limits: bool = True, **style: An
     ax.plot(memory, power, **style)
     if limits:
         top, right = 1.15 * curve.ceiling or 1, 1.05 * memory[-1] or 1
-        ax.fill_between(memory, power, top, color=PALE, linewidth=0)
+        ax.fill_between([*memory, right], [*power, curve.ceiling], top, color=PALE, linewidth=0)
         ax.axhline(curve.ceiling, color=GREY, linestyle=":", linewidth=1.2)
         ax.set(xlim=(-0.03 * right, right), ylim=(-0.03 * top, top))
     ax.set(xlabel="memory (nats)", ylabel="predictive power (nats)")

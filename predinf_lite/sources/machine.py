@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from predinf_lite.arrays import Floats, Seed, check_size, distribution, non_negative, whole_number
-from predinf_lite.sources import beliefs, filtering
+from predinf_lite.sources import filtering, graphs, measures, minimal
 from predinf_lite.sources.markov import closed_classes, stationary_distribution
 from predinf_lite.sources.symbols import GAP, Data, Label, is_gap, listing, plain, read_symbols
 
@@ -65,6 +65,11 @@ class Machine:
 
     def __repr__(self) -> str:
         return f"Machine(n_states={self.n_states}, alphabet=({listing(self.alphabet)}))"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from predinf_lite.display.diagram import notebook_picture  # loads matplotlib
+
+        return notebook_picture(self)
 
     @property
     def n_states(self) -> int:
@@ -122,13 +127,61 @@ class Machine:
         """ln p(data). After a gap, and in each trial, the machine begins again at `start`."""
         return filtering.log_likelihood(self, read_symbols(data, self.alphabet))
 
-    def entropy_rate(self) -> float:
-        """The surprise per symbol that no knowledge of the past can remove."""
-        return beliefs.entropy_rate(self)
+    @property
+    def is_unifilar(self) -> bool:
+        """Whether a state and a symbol always fix the next state."""
+        return bool(np.count_nonzero(self.transitions, axis=2).max() <= 1)
 
-    def excess_entropy(self) -> float:
-        """The information that the whole past holds about the whole future."""
-        return beliefs.excess_entropy(self)
+    @cached_property
+    def _simplest(self) -> "Machine":
+        """Measures are taken from this, so they describe the process and not its generator."""
+        return minimal.simplest(self)
+
+    def entropy_rate(self, tolerance: float = measures.TOLERANCE) -> float:
+        """The surprise per symbol that no knowledge of the past can remove.
+
+        It is exact if the causal states are finitely many. Otherwise it is right to
+        `tolerance` nats, or refused.
+        """
+        return measures.entropy_rate(self._simplest, tolerance)
+
+    def excess_entropy(self, tolerance: float = measures.TOLERANCE) -> float:
+        """The information that the whole past holds about the whole future.
+
+        It is exact if the mixed states are few, or the Markov order is small. Otherwise
+        it is right to `tolerance` nats, or refused.
+        """
+        return measures.excess_entropy(self._simplest, tolerance)
+
+    def statistical_complexity(self) -> float:
+        """The entropy of the causal states: the least memory that predicts perfectly (chapter 6).
+
+        If they are infinitely many it is right to 1e-8 nats, or refused.
+        """
+        return measures.statistical_complexity(self._simplest)
+
+    def crypticity(self, tolerance: float = measures.TOLERANCE) -> float:
+        """The statistical complexity less the excess entropy: memory that the future hides."""
+        return max(0.0, self.statistical_complexity() - self.excess_entropy(tolerance))
+
+    def markov_order(self) -> float:
+        """How many of the last symbols always fix the causal state: a whole number, or `inf`."""
+        return measures.markov_order(self._simplest)
+
+    def to_networkx(self) -> Any:
+        """A `MultiDiGraph` whose edges each have a `symbol` and a `probability`.
+
+        Its nodes carry `start` and `smoothing`, and the graph its `alphabet`.
+        """
+        return graphs.to_graph(self)
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> "Machine":
+        """The reverse of `to_networkx`. Only the edges' attributes are required.
+
+        States are numbered in the order of ``graph.nodes``.
+        """
+        return cls(**graphs.arguments_from(graph))
 
 
 def checked_transitions(transitions: ArrayLike) -> Floats:

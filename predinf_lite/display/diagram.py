@@ -1,0 +1,210 @@
+"""Draw a machine: circles for its states, and arrows marked ``symbol | probability``."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from numpy.typing import ArrayLike
+
+from predinf_lite.arrays import Floats, check_size
+from predinf_lite.display.layout import Arrow, Layout, Points, layout
+from predinf_lite.display.pictures import data_uri, encoded, image_tag, snapshot
+from predinf_lite.sources.beliefs import require_machine
+from predinf_lite.sources.machine import Machine
+from predinf_lite.sources.markov import closed_classes
+
+INK, RIM, FILL, FAINT, LIT = "#333333", "#0072B2", "#DCEEF8", "#666666", "#F6C977"
+UNIT = 13  # points for the radius of a state, where there is room
+TYPE, LINE = 0.85, 1.05  # a label's type size and line height, in radii
+MAX_LABELLED, MAX_LABELS, MAX_NAMED, MAX_SHOWN, MAX_ARROWS = 12, 40, 40, 200, 20_000
+FRACTIONS = {"1": 1, "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
+
+
+class ScaledText(Text):
+    """Plain text whose size is in data units, so that it shrinks with the drawing."""
+
+    def __init__(self, place: complex, text: str, height: float, **style: Any) -> None:
+        super().__init__(place.real, place.imag, text, ha="center", va="center_baseline", **style)
+        self.set(parse_math=False, in_layout=False, zorder=4, clip_on=False)
+        self.set(va="center" if "\n" in text else "center_baseline")
+        self.height = height
+
+    def draw(self, renderer: Any) -> None:
+        pixels = self.get_transform().get_matrix()[1, 1]
+        self.set_fontsize(self.height * pixels / renderer.points_to_pixels(1))
+        super().draw(renderer)
+
+
+def machine(
+    machine: Machine,
+    ax: Axes | None = None,
+    names: Sequence[object] | None = None,
+    positions: ArrayLike | None = None,
+    highlight: int | None = None,
+    labels: bool | None = None,
+) -> Axes:
+    """A machine's states and transitions. Transient states are hollow and dashed.
+
+    The states are numbered unless you give `names`, and the state `highlight` is lit.
+    The layout depends only on which transitions exist; to hold it still while they
+    change, give `positions`, an (x, y) for each state on any scale. Transitions between
+    the same two states share an arrow. Arrows lose their `labels` beyond 12 states or
+    40 arrows, and states their names beyond 40. Without `ax` or an open figure, it makes
+    a figure of a fitting size.
+    """
+    require_machine(machine)
+    n, steps = machine.n_states, machine.transitions.sum(0)
+    arrows = tuple((s, t) for s, t in np.argwhere(steps).tolist())
+    check_size(len(arrows), "The number of arrows", "Draw a smaller machine.", MAX_ARROWS)
+    if names is not None and len(names) != n:
+        raise ValueError(f"names must have one entry for each of the {n} states.")
+    if highlight is not None and highlight not in range(n):
+        raise ValueError(f"highlight must be a state from 0 to {n - 1}, but it is {highlight!r}.")
+    if labels is None:
+        labels = n <= MAX_LABELLED and len(arrows) <= MAX_LABELS
+    elif labels:
+        check_size(len(arrows), "The number of labels", "Leave labels= out.", 3 * MAX_LABELS)
+    lines = [label_lines(machine, arrow) for arrow in arrows] if labels else []
+    sizes = tuple(map(room_for, lines))
+    plan = layout(n, arrows, sizes, checked_positions(positions, n))
+    ax, scale = framed(plan, np.array(sizes), ax)
+
+    recurrent = np.isin(np.arange(n), np.concatenate(closed_classes(steps)))
+    lasting = [bool(recurrent[s]) for s, _ in arrows]
+    strengths = np.ones(len(arrows)) if labels else 0.3 + 0.7 * steps[steps > 0].clip(0, 1)
+    width = max(0.3, min(1.2, 0.13 * scale))
+    draw_arrows(ax, plan.curves, lasting, strengths, width)
+    for place, label, solid in zip(plan.labels, lines, lasting, strict=False):
+        text = "\n".join(f"{symbols} | {chance}" for symbols, chance in label)
+        paper = {"facecolor": "white", "linewidth": 0, "boxstyle": "square,pad=0.08"}
+        ax.add_artist(ScaledText(place, text, TYPE, color="black" if solid else FAINT, bbox=paper))
+    for s, place in enumerate(plan.states):
+        rim, fill, dashes = (RIM, FILL, "-") if recurrent[s] else (FAINT, "white", (0, (3, 2)))
+        look = {"ec": rim, "fc": LIT if s == highlight else fill, "ls": dashes, "lw": 1.2 * width}
+        ax.add_patch(Circle((place.real, place.imag), 1, zorder=3, **look))
+        if names is not None or n <= MAX_NAMED:
+            name = str(s if names is None else names[s])
+            ax.add_artist(ScaledText(place, name, min(1, 1.65 / max(width_of(name), 1))))
+    return ax
+
+
+def short(chance: float) -> str:
+    """A probability in five characters or fewer, which is "1" only for a certainty.
+
+    >>> [short(p) for p in (1, 0.5, 0.123, 0.997, 1e-9)]
+    ['1', '½', '0.12', '0.997', '≈0']
+    """
+    for text, value in FRACTIONS.items():
+        if abs(chance - value) < 1e-12:
+            return text
+    if not 0.0005 < chance < 0.9995:
+        return f"≈{chance:.0f}"
+    return f"{chance:.{2 if 0.01 <= chance <= 0.99 else 3}f}".rstrip("0")
+
+
+def label_lines(machine: Machine, arrow: Arrow) -> list[tuple[str, str]]:
+    """The symbols on an arrow, each with its probability. More than four share one line."""
+    chances = machine.transitions[:, arrow[0], arrow[1]]
+    used = np.flatnonzero(chances)
+    symbols = [str(machine.alphabet[x]).replace("\n", "↵") for x in used]
+    symbols = ["␣" if symbol == " " else symbol for symbol in symbols]
+    if len(used) > 4:
+        return [(",".join(symbols[:3]) + ",…", short(chances.sum()))]
+    return list(zip(symbols, map(short, chances[used]), strict=True))
+
+
+def width_of(text: str) -> float:
+    """In units of the type size."""
+    font = Text(size=10).get_fontproperties()
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 10
+
+
+def room_for(lines: list[tuple[str, str]]) -> complex:
+    """The same room whatever the probabilities are, so that nothing moves when they change."""
+    widest = max(width_of(f"{symbols} | 0.00") for symbols, _ in lines)
+    return complex(TYPE * widest, LINE * len(lines))
+
+
+def checked_positions(positions: ArrayLike | None, n: int) -> tuple[complex, ...] | None:
+    if positions is None:
+        return None
+    xy = np.asarray(positions, dtype=float)
+    if xy.shape != (n, 2) or not np.isfinite(xy).all() or len(np.unique(xy, axis=0)) < n:
+        raise ValueError(f"positions must give a different (x, y) to each of the {n} states.")
+    return tuple(xy[:, 0] + 1j * xy[:, 1])
+
+
+def framed(plan: Layout, sizes: Points, ax: Axes | None) -> tuple[Axes, float]:
+    """Bare axes that hold the whole drawing, and the points that a radius takes in them."""
+    corners = [plan.states - 1 - 1j, plan.states + 1 + 1j]
+    corners += [plan.labels - sizes / 2, plan.labels + sizes / 2]
+    points = xy(np.concatenate([*corners, *plan.curves]))
+    centre, extent = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) + 0.8
+    if ax is None or ax.get_label() == "fit":
+        inches = extent * min(UNIT / 72, 6.6 / extent.max())
+        if ax is not None:
+            ax.figure.set_size_inches(*inches)  # type: ignore[union-attr]
+        elif not plt.get_fignums():
+            ax = plt.figure(figsize=tuple(inches), layout="none").add_axes((0, 0, 1, 1))
+    ax = ax or plt.gca()
+    room = ax.get_position(original=True).size * ax.figure.bbox.size * 72 / ax.figure.dpi
+    scale = min(UNIT, *(room / extent))
+    low, high = centre - room / scale / 2, centre + room / scale / 2
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+    ax.set_axis_off()
+    return ax, scale
+
+
+def xy(points: Points) -> Floats:
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def draw_arrows(
+    ax: Axes, curves: list[Points], lasting: list[bool], strengths: Floats, width: float
+) -> None:
+    shafts, heads = [], []
+    for curve in curves:
+        neck = np.flatnonzero(abs(curve - curve[-1]) > 0.45).max(initial=0)
+        backwards = np.exp(1j * np.angle(curve[neck] - curve[-1]))
+        heads.append(xy(curve[-1] + backwards * np.array([0, 0.62 + 0.23j, 0.48, 0.62 - 0.23j])))
+        shafts.append(xy(np.append(curve[: neck + 1], curve[-1] + 0.4 * backwards)))
+    look: dict[str, Any] = {"color": [INK if solid else FAINT for solid in lasting]}
+    look |= {"alpha": strengths, "zorder": 2}
+    dashes: list[Any] = ["-" if solid else (0, (3, 2)) for solid in lasting]
+    ax.add_collection(LineCollection(shafts, lw=width, linestyles=dashes, **look), autolim=False)
+    ax.add_collection(PolyCollection(heads, lw=0, **look), autolim=False)
+
+
+def notebook_picture(shown: Machine) -> dict[str, str]:
+    """The forms in which a notebook shows a machine. A very large one is shown as text alone."""
+    if shown.n_states > MAX_SHOWN or np.count_nonzero(shown.transitions.sum(0)) > 5 * MAX_SHOWN:
+        return {}
+    figure = Figure(dpi=160, layout="none")
+    machine(shown, figure.add_axes((0, 0, 1, 1), label="fit"))
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    picture = snapshot(canvas)
+    return {
+        "text/html": image_tag(data_uri(picture), description(shown), figure, picture),
+        "image/png": b64encode(encoded(picture, "png")).decode(),
+    }
+
+
+def description(shown: Machine) -> str:
+    """The picture in words, for readers who cannot see it."""
+    edges = np.argwhere(shown.transitions.transpose(1, 0, 2))
+    moves = [
+        f" State {s} emits {shown.alphabet[x]} and goes to {t} with probability "
+        f"{short(shown.transitions[x, s, t])}."
+        for s, x, t in (edges if len(edges) <= 12 else ())
+    ]
+    return f"A {shown.n_states}-state machine with {len(edges)} transitions." + "".join(moves)
