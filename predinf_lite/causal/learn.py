@@ -2,10 +2,14 @@
 
 from predinf_lite.causal.chains import best_chain
 from predinf_lite.causal.proposals import proposals
-from predinf_lite.causal.rules import Series, run
+from predinf_lite.causal.regroup import regroup
+from predinf_lite.causal.rules import Series, run, Rule
 from predinf_lite.causal.search import Search
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import Data
+
+STAGES = (10_000, 100_000)
+STARTS, PATIENCE, BUDGET = 4, 6, 4e7
 
 
 def learn_machine(data: Data) -> Machine:
@@ -15,10 +19,14 @@ def learn_machine(data: Data) -> Machine:
     among them and the Markov chain by a Bayesian score, and refines them by local moves.
     """
     series = Series.read(data)
-    search = Search(series.first(20_000), 4e7)
-    for guess in proposals(search.series):
-        search.add(guess)
-    search.add(best_chain(search.series))
-    search.improve(4, 6)
-    rules = [run(guess, series) for guess in (search.ranked()[0], best_chain(series))]
+    best: list[Rule] = []
+    for length in STAGES:
+        search = Search(series.first(length), BUDGET)
+        for guess in [*best, *proposals(search.series), best_chain(search.series)]:
+            search.add(guess)
+        search.improve(STARTS, PATIENCE)
+        best = search.ranked()[:4]
+        if len(series.codes) <= length + 1:
+            break
+    rules = [regroup(run(guess, series), series) for guess in (best[0], best_chain(series))]
     return max(rules, key=lambda rule: rule.score).machine(series.alphabet)
