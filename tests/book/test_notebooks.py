@@ -81,6 +81,7 @@ def test_a_changed_digit_fails_and_a_missing_count_is_noticed(tmp_path):
 def test_only_text_is_stored_and_the_book_lists_the_notebook(path):
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     assert {kind for output in outputs for kind in output.get("data", ())} <= {"text/plain"}
+    assert all(output.get("name") != "stderr" for output in outputs)
     assert "<Figure" not in str(outputs), "use pi.show, so that the figure has alt text"
     assert path.relative_to(ROOT).with_suffix("").as_posix() in (ROOT / "_toc.yml").read_text()
 
