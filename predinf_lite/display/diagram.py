@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
@@ -33,9 +34,9 @@ class ScaledText(Text):
     """Plain text whose size is in data units, so that it shrinks with the drawing."""
 
     def __init__(self, place: complex, text: str, height: float, **style: Any) -> None:
-        super().__init__(place.real, place.imag, text, ha="center", va="center_baseline", **style)
+        upright = "center" if "\n" in text else "center_baseline"
+        super().__init__(place.real, place.imag, text, ha="center", va=upright, **style)
         self.set(parse_math=False, in_layout=False, zorder=4, clip_on=False)
-        self.set(va="center" if "\n" in text else "center_baseline")
         self.height = height
 
     def draw(self, renderer: Any) -> None:
@@ -46,7 +47,7 @@ class ScaledText(Text):
 
 def machine(
     machine: Machine,
-    ax: Axes | None = None,
+    ax: Axes | Figure | None = None,
     names: Sequence[object] | None = None,
     positions: ArrayLike | None = None,
     highlight: int | None = None,
@@ -58,8 +59,8 @@ def machine(
     The layout depends only on which transitions exist; to hold it still while they
     change, give `positions`, an (x, y) for each state on any scale. Transitions between
     the same two states share an arrow. Arrows lose their `labels` beyond 12 states or
-    40 arrows, and states their names beyond 40. Without `ax` or an open figure, it makes
-    a figure of a fitting size.
+    40 arrows, and states their names beyond 40. If `ax` is an empty `Figure`, or no
+    figure is open, the figure takes the size of the drawing.
     """
     require_machine(machine)
     n, steps = machine.n_states, machine.transitions.sum(0)
@@ -83,10 +84,8 @@ def machine(
     strengths = np.ones(len(arrows)) if labels else 0.3 + 0.7 * steps[steps > 0].clip(0, 1)
     width = max(0.3, min(1.2, 0.13 * scale))
     draw_arrows(ax, plan.curves, lasting, strengths, width)
-    for place, label, solid in zip(plan.labels, lines, lasting, strict=False):
-        text = "\n".join(f"{symbols} | {chance}" for symbols, chance in label)
-        paper = {"facecolor": "white", "linewidth": 0, "boxstyle": "square,pad=0.08"}
-        ax.add_artist(ScaledText(place, text, TYPE, color="black" if solid else FAINT, bbox=paper))
+    for place, label, curve, solid in zip(plan.labels, lines, plan.curves, lasting, strict=False):
+        draw_label(ax, place, label, curve, "black" if solid else FAINT)
     for s, place in enumerate(plan.states):
         rim, fill, dashes = (RIM, FILL, "-") if recurrent[s] else (FAINT, "white", (0, (3, 2)))
         look = {"ec": rim, "fc": LIT if s == highlight else fill, "ls": dashes, "lw": 1.2 * width}
@@ -124,7 +123,7 @@ def label_lines(machine: Machine, arrow: Arrow) -> list[tuple[str, str]]:
 
 def width_of(text: str) -> float:
     """In units of the type size."""
-    font = Text(size=10).get_fontproperties()
+    font = FontProperties(size=10)
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 10
 
 
@@ -143,18 +142,16 @@ def checked_positions(positions: ArrayLike | None, n: int) -> tuple[complex, ...
     return tuple(xy[:, 0] + 1j * xy[:, 1])
 
 
-def framed(plan: Layout, sizes: Points, ax: Axes | None) -> tuple[Axes, float]:
+def framed(plan: Layout, sizes: Points, ax: Axes | Figure | None) -> tuple[Axes, float]:
     """Bare axes that hold the whole drawing, and the points that a radius takes in them."""
     corners = [plan.states - 1 - 1j, plan.states + 1 + 1j]
     corners += [plan.labels - sizes / 2, plan.labels + sizes / 2]
     points = xy(np.concatenate([*corners, *plan.curves]))
     centre, extent = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) + 0.8
-    if ax is None or ax.get_label() == "fit":
-        inches = extent * min(UNIT / 72, 6.6 / extent.max())
-        if ax is not None:
-            ax.figure.set_size_inches(*inches)  # type: ignore[union-attr]
-        elif not plt.get_fignums():
-            ax = plt.figure(figsize=tuple(inches), layout="none").add_axes((0, 0, 1, 1))
+    if isinstance(ax, Figure) or (ax is None and not plt.get_fignums()):
+        figure = ax or plt.figure(layout="none")
+        figure.set_size_inches(*(extent * min(UNIT / 72, 6.6 / extent.max())))
+        ax = figure.add_axes((0, 0, 1, 1))
     ax = ax or plt.gca()
     room = ax.get_position(original=True).size * ax.figure.bbox.size * 72 / ax.figure.dpi
     scale = min(UNIT, *(room / extent))
@@ -166,6 +163,17 @@ def framed(plan: Layout, sizes: Points, ax: Axes | None) -> tuple[Axes, float]:
 
 def xy(points: Points) -> Floats:
     return np.stack([points.real, points.imag], axis=-1)
+
+
+def draw_label(
+    ax: Axes, place: complex, label: list[tuple[str, str]], curve: Points, colour: str
+) -> None:
+    lines, room = [f"{symbols} | {chance}" for symbols, chance in label], room_for(label).real
+    # A label that is narrower than its room moves up to its arrow.
+    towards = np.clip(2 * (curve[abs(curve - place).argmin()] - place).real / room, -1, 1)
+    place += towards * (room - TYPE * max(map(width_of, lines))) / 2
+    paper = {"facecolor": "white", "linewidth": 0, "boxstyle": "square,pad=0.08"}
+    ax.add_artist(ScaledText(place, "\n".join(lines), TYPE, color=colour, bbox=paper))
 
 
 def draw_arrows(
@@ -189,7 +197,7 @@ def notebook_picture(shown: Machine) -> dict[str, str]:
     if shown.n_states > MAX_SHOWN or np.count_nonzero(shown.transitions.sum(0)) > 5 * MAX_SHOWN:
         return {}
     figure = Figure(dpi=160, layout="none")
-    machine(shown, figure.add_axes((0, 0, 1, 1), label="fit"))
+    machine(shown, figure)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     picture = snapshot(canvas)

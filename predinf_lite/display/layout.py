@@ -20,7 +20,7 @@ ALONG = np.linspace(0, 1, 41)
 BENDS = np.array([0, 0.17, -0.17, 0.3, -0.3, 0.45, -0.45, 0.65, -0.65])
 DIRECTIONS = 1j * np.exp(2j * np.pi * np.arange(24) / 24)
 SPACINGS = (5.2, 6, 7, 8, 9.5, 11, 13, 16)  # between the closest states; the first that fits wins
-FEW_ARROWS = 12  # beyond this a label sits on its arrow, so that its owner is never in doubt
+FEW_ARROWS = 10  # beyond this a label sits on its arrow, so that its owner is never in doubt
 
 
 @dataclass(frozen=True)
@@ -39,56 +39,60 @@ def layout(
     given: tuple[complex, ...] | None,
 ) -> Layout:
     """`sizes` has the width + height·j of each arrow's label, or is empty for no labels."""
-    options = [np.array(given)] if given else arrangements(n_states, arrows)
+    options = {0.0: np.array(given)} if given else arrangements(n_states, arrows)
     if not sizes:
-        states = spaced(options[0], 4.5)
+        states = spaced(options[min(options)], 4.5)
         return Layout(states, plain_curves(states, arrows), np.array([]))
+    choices = []
+    for score, spacing in product(sorted(options)[:4], SPACINGS):
+        states = spaced(options[score], spacing)
+        extent = max(np.ptp(states.real), 1.3 * np.ptp(states.imag))
+        choices.append((extent * (score - min(options) + 2), states))
     tried = []
-    # Try the most compact pictures first, since their type comes out largest.
-    choices = [spaced(option, spacing) for option, spacing in product(options[:3], SPACINGS)]
-    ranks = np.repeat(1 + 0.2 * np.arange(3), len(SPACINGS))
-    extents = [max(np.ptp(z.real), 1.3 * np.ptp(z.imag)) for z in choices]
-    for i in np.argsort(ranks[: len(choices)] * extents, kind="stable"):
-        tried.append(labelled(choices[i], routed(choices[i], arrows), sizes))
+    for _, states in sorted(choices, key=lambda choice: choice[0]):  # compact and tidy first
+        tried.append(labelled(states, routed(states, arrows), sizes))
         if not tried[-1].clashes:
             break
     return min(tried, key=lambda attempt: attempt.clashes)
 
 
-def arrangements(n_states: int, arrows: tuple[Arrow, ...]) -> list[Points]:
-    """Ways to place the states, the tidiest first."""
-    if n_states <= 2:
-        return [np.arange(n_states) + 0j]
+def arrangements(n_states: int, arrows: tuple[Arrow, ...]) -> dict[float, Points]:
+    """Ways to place the states, by their untidiness."""
     graph = nx.empty_graph(n_states)
     graph.add_edges_from((s, t) for s, t in arrows if s != t)
+    links = np.array(graph.edges)
+    if n_states <= 2 or not len(links):
+        return {0.0: np.arange(n_states) + 0j}
     if n_states > 200:
-        return [levelled(nx.spring_layout(graph, seed=0))]
+        return {0.0: levelled(nx.spring_layout(graph, seed=0), links)}
     lengths = dict(nx.shortest_path_length(graph))
     far = 1 + max(max(row.values()) for row in lengths.values())  # between separate parts
     lengths = {s: {t: lengths[s].get(t, far) for t in graph} for s in graph}
-    starts = [nx.circular_layout(graph)]
-    starts += [nx.random_layout(graph, seed=seed) for seed in range(8 if n_states <= 16 else 0)]
-    found = [levelled(nx.kamada_kawai_layout(graph, lengths, start)) for start in starts]
-    found += [levelled(starts[0])] if n_states <= 16 else []
-    scores = [round(untidiness(states, np.array(graph.edges)), 1) for states in found]
-    return [found[i] for i in np.unique(scores, return_index=True)[1]]
+    ring = nx.circular_layout(graph)
+    if n_states > 50:
+        return {0.0: levelled(nx.kamada_kawai_layout(graph, lengths, ring), links)}
+    starts = [ring, *(nx.random_layout(graph, seed=seed) for seed in range(8))]
+    found = [*(nx.kamada_kawai_layout(graph, lengths, start) for start in starts), ring]
+    turned = [levelled(places, links) for places in reversed(found)]
+    return {round(untidiness(states, links), 1): states for states in turned}
 
 
-def levelled(places: dict[int, Any]) -> Points:
-    """Turn the picture to lie along the page, with the first states at the left and top."""
+def levelled(places: dict[int, Any], links: Points) -> Points:
+    """Turn the picture to lie along the page, squarely, with its first states at the top left."""
     z = np.array([complex(*places[s]) for s in sorted(places)])
-    z -= z.mean()
-    stretch = (z**2).sum()
-    is_round = abs(stretch) < 0.1 * (abs(z) ** 2).sum()
-    z *= np.exp(-1j * (np.angle(z[0]) if is_round else np.angle(stretch) / 2))
-    z = -z if z[0].real > 0 else z
-    return z.conj() if z[1].imag < 0 else z
+    z = (z - z.mean()) / z.std()
+    angles = np.angle(np.diff(z[links])).ravel()
+    turns = np.append(angles, angles + np.pi / 2)[:200, None]
+    square = (np.cos(2 * (angles - turns)) ** 40).mean(1)  # the share of links level or upright
+    turned = z * np.exp(-1j * turns)
+    height, off_centre = np.ptp(turned.imag, axis=1), abs(turned[:, 0].imag)
+    z = turned[(square - height - 0.1 * off_centre).round(2).argmax()]
+    z = -z if z[0].real > 0.01 else z
+    return z.conj() if z[0].imag + 0.1 * z[1].imag < 0 else z
 
 
 def untidiness(states: Points, links: Points) -> float:
     """Crossings, links that graze a state, and sheer size."""
-    if not len(links):
-        return 0.0
     states = spaced(states, 1)
     start, span = states[links[:, 0], None], np.diff(states[links])
     seen = (states - start) / span  # each state, as seen from a link that runs from 0 to 1
@@ -164,7 +168,7 @@ def outside(points: Points, centres: Points, size: complex | Points) -> Points:
     return np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0)
 
 
-def spots(curve: Points, size: complex, beside: bool) -> tuple[Points, Points]:
+def spots(curve: Points, size: complex, beside: bool, middle: complex) -> tuple[Points, Points]:
     """Places for an arrow's label, and how much each is disliked."""
     at = np.arange(8, 33, 2)
     taste = abs(at - 20) / 40
@@ -172,9 +176,9 @@ def spots(curve: Points, size: complex, beside: bool) -> tuple[Points, Points]:
         return curve[at], taste
     left = 1j * np.exp(1j * np.angle(curve[at + 1] - curve[at - 1]))
     reach = 0.2 + (abs(left.real) * size.real + abs(left.imag) * size.imag) / 2
-    return np.append(curve[at] + reach * left, curve[at] - reach * left), np.append(
-        taste, taste + 0.05
-    )
+    either_side = np.append(curve[at] + reach * left, curve[at] - reach * left)
+    inwards = abs(either_side - middle) < np.tile(abs(curve[at] - middle), 2)
+    return either_side, np.tile(taste, 2) + 0.2 * inwards
 
 
 def labelled(states: Points, curves: list[Points], sizes: tuple[complex, ...]) -> Layout:
@@ -182,12 +186,12 @@ def labelled(states: Points, curves: list[Points], sizes: tuple[complex, ...]) -
     beside, boxes = len(curves) <= FEW_ARROWS, np.array(sizes)
     choices = []
     for i, (curve, size) in enumerate(zip(curves, sizes, strict=True)):
-        centres, taste = spots(curve, size, beside)
+        centres, taste = spots(curve, size, beside, states.mean())
         others = np.array(curves[:i] + curves[i + 1 :]).ravel()
         to_arrows = outside(others, centres, size).min(1, initial=np.inf)
         to_states = outside(states, centres, size).min(1) - 1
         to_own = outside(curve if beside else curve[-1:], centres, size).min(1)
-        clashes = 1.0 * (to_arrows < (0.45 if beside else 0.15)) + (to_states < 0.1)
+        clashes = 1.0 * (to_arrows < (0.7 if beside else 0.25)) + (to_states < 0.1)
         clashes += to_own < (0.1 if beside else 0.8)
         choices.append((centres, clashes, taste + 0.5 * np.maximum(1.2 - to_arrows, 0)))
     labels, counts = np.full(len(curves), 1e9 + 0j), np.zeros(len(curves))

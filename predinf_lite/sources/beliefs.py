@@ -68,11 +68,14 @@ class MixedStates:
         """
         steps, targets = self.generator.transitions, self.successors.copy()
         if self.loose_ends.any():
-            futures, prints = short_futures(steps), fingerprints(steps) / 1000  # to break ties
-            kept = np.hstack([np.sqrt(self.beliefs @ futures), self.beliefs @ prints])
+            futures = short_futures(steps)
+
+            def outlook(beliefs: Floats) -> Floats:  # the belief itself only breaks ties
+                return np.hstack([np.sqrt(beliefs @ futures), beliefs / 1000])
+
+            kept = outlook(self.beliefs)
             for k, x in np.argwhere(self.loose_ends):
-                belief = updated(self.beliefs[k], steps[x])
-                wanted = np.append(np.sqrt(belief @ futures), belief @ prints)
+                wanted = outlook(updated(self.beliefs[k], steps[x]))
                 targets[k, x] = np.square(kept - wanted).sum(1).argmin()
         transitions = np.zeros((len(steps), self.n_states, self.n_states))
         k, x = np.nonzero(self.chances)

@@ -148,7 +148,7 @@ class Machine:
     def excess_entropy(self, tolerance: float = measures.TOLERANCE) -> float:
         """The information that the whole past holds about the whole future.
 
-        It is exact if the mixed states are few, or the Markov order is small. Otherwise
+        It is exact if the mixed states are finitely many, up to some thousands. Otherwise
         it is right to `tolerance` nats, or refused.
         """
         return measures.excess_entropy(self._simplest, tolerance)

@@ -15,7 +15,7 @@ from predinf_lite.sources.minimal import long_run
 if TYPE_CHECKING:
     from predinf_lite.sources.machine import Machine
 
-TOLERANCE = 1e-6
+TOLERANCE = 1e-4  # a guarantee; the error is usually far smaller
 FEW_BELIEFS = 100  # tried first, because that is quick
 NEGLIGIBLE = 1e-12  # a share of time; states that hold less add under 1e-8 nats
 TRUNCATION = "epsilon_machine(machine, max_states=20)"
@@ -35,7 +35,7 @@ def entropy_rate(machine: "Machine", tolerance: float) -> float:
 
 def excess_entropy(machine: "Machine", tolerance: float) -> float:
     check_tolerance(tolerance)
-    if machine.is_unifilar:
+    if machine.is_unifilar and machine.n_states <= FEW_BELIEFS:
         observer = explore(machine, machine.stationary, FEW_BELIEFS)
         if observer.complete:
             return cost_of_synchronising(observer)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 EXACT = 1e-11  # nats; an error that is not worth reducing
 MAX_ENTRIES = 2_000_000  # of p(history, state) at one length
-MAX_WORK, LITTLE_WORK, WORK_OF_A_STEP = 20_000_000, 1_000_000, 2500  # counted in such entries
+MAX_WORK, LITTLE_WORK, WORK_OF_A_STEP = 20_000_000, 2_000_000, 4000  # counted in such entries
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def observe(machine: "Machine", first: Floats) -> Iterator[Step]:
     edges = csr_array(np.hstack(list(machine.transitions)))
     fan_out = np.diff(edges.indptr)
     # Beliefs about a few states can be pooled with little loss, so fewer need be kept.
-    room = min(MAX_ENTRIES, 40_000 * n_states)
+    room = min(MAX_ENTRIES, 60_000 * n_states)
     paths, grain, forgotten = csr_array(first), 1e-22, 0.0
     while True:
         longer = (paths @ edges).reshape((paths.shape[0] * n_symbols, n_states)).tocsr()
@@ -50,7 +50,7 @@ def observe(machine: "Machine", first: Floats) -> Iterator[Step]:
         yield Step(float(surprise), doubt(paths), forgotten, longer.nnz + WORK_OF_A_STEP)
         paths = pooled(longer, grain)
         while fan_out[paths.indices].sum() > room and grain < 1:
-            grain *= 10 if grain > 1e-15 else 1000
+            grain = max(4 * grain, 1e-16)
             paths = pooled(paths, grain)
         forgotten += doubt(paths) - doubt(longer)
 
@@ -108,13 +108,14 @@ def limit(machine: "Machine", tolerance: float, excess: bool) -> float:
         total_work += work
         if error < least:
             best, least = value, error
-        enough = least < EXACT or total_work > LITTLE_WORK
-        if least <= tolerance and enough:
-            return max(0.0, best)
-        if total_work > MAX_WORK or (lost > tolerance and enough):
+        good_enough = least < EXACT or (least <= tolerance and total_work > LITTLE_WORK)
+        if good_enough or total_work > MAX_WORK or error < 1.1 * lost:
             break
-    raise ValueError(
-        "An observer's beliefs about this machine are too many, or settle too slowly, to find "
-        f"its {'excess entropy' if excess else 'entropy rate'} to within {tolerance:g} nats. "
-        "Give a larger tolerance=, or use predictive_information with finite windows."
-    )
+    if least > tolerance:
+        raise ValueError(
+            "An observer's beliefs about this machine are too many, or settle too slowly, to find "
+            f"its {'excess entropy' if excess else 'entropy rate'} to within {tolerance:g} nats. "
+            f"The error may be {least:.2g}. Give a tolerance= above that, or use "
+            "predictive_information with finite windows."
+        )
+    return max(0.0, best)

@@ -1,0 +1,97 @@
+from itertools import product
+from math import inf
+
+import numpy as np
+import pytest
+from generators import backwards, disguised, noisy_switch, random_chain, random_unifilar
+from known import DISCRETE, PROCESSES
+from scipy.special import entr
+
+import predinf_lite as pi
+from predinf_lite import processes
+
+ORDERS = {"golden_mean": 1, "even": inf, "rrxor": inf, "period4": 2, "sns": inf}
+
+
+def block_entropies(machine, longest):
+    paths, found = machine.stationary[None], [0.0]
+    for _ in range(longest):
+        paths = np.concatenate(paths @ machine.transitions)
+        found.append(entr(paths.sum(1)).sum())
+    return found
+
+
+@pytest.mark.parametrize("disguise", [False, True])
+@pytest.mark.parametrize("name", PROCESSES)
+def test_measures_match_reference_whatever_the_generator(name, disguise):
+    machine = disguised(PROCESSES[name], 0) if disguise else PROCESSES[name]
+    expected, tolerance = DISCRETE["processes"][name], 1e-6 if name == "sns" else 1e-10
+    for measure in ("entropy_rate", "excess_entropy", "statistical_complexity"):
+        assert getattr(machine, measure)() == pytest.approx(expected[measure], abs=tolerance)
+    hidden = expected["statistical_complexity"] - expected["excess_entropy"]
+    assert machine.crypticity() == pytest.approx(hidden, abs=tolerance)
+    assert machine.markov_order() == ORDERS[name]
+
+
+@pytest.mark.parametrize(("p", "q"), [(0.1, 0.9), (0.3, 0.6), (0.2, 0.2)])
+def test_a_renewal_process_has_its_closed_form(p, q):
+    source = processes.simple_nonunifilar(p, q)
+    paths, survival = np.array([1.0, 0.0]), []  # the chance of n or more 1s after a 0
+    for _ in range(600):
+        survival.append(paths.sum())
+        paths = paths @ source.transitions[1]
+    assert source.statistical_complexity() == pytest.approx(pi.entropy(survival), abs=1e-8)
+    rate = pi.entropy(np.maximum(-np.diff(survival), 0)) / sum(survival)
+    assert source.entropy_rate() == pytest.approx(rate, abs=1e-8)
+
+
+@pytest.mark.parametrize(("n_symbols", "order"), [(2, 3), (2, 9), (7, 3)])
+def test_chains_of_hundreds_of_states_are_exact(n_symbols, order):
+    chain = random_chain(n_symbols, order)
+    *_, block, longer = block_entropies(chain, order + 1)
+    assert chain.markov_order() == order
+    assert chain.entropy_rate() == pytest.approx(longer - block, abs=1e-10)
+    assert chain.crypticity() == pytest.approx(order * (longer - block), abs=1e-9)
+
+
+def test_a_long_period_and_a_slow_synchronisation_are_exact():
+    assert processes.periodic("0" * 149 + "1").excess_entropy() == pytest.approx(np.log(150))
+    slow = processes.even(0.9999)
+    assert slow.excess_entropy() == pytest.approx(pi.entropy(slow.stationary), abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_markov_order_agrees_with_trying_every_word(seed):
+    machine = pi.epsilon_machine(random_unifilar(4, 2, seed, forbidden=0.5))
+
+    def synchronises(word):
+        paths = machine.stationary
+        for x in word:
+            paths = paths @ machine.transitions[x]
+        return np.count_nonzero(paths) <= 1
+
+    enough = (n for n in range(8) if all(map(synchronises, product([0, 1], repeat=n))))
+    assert machine.markov_order() == next(enough, inf)
+
+
+def test_a_hidden_markov_model_agrees_with_its_block_entropies():
+    machine = noisy_switch(0.2, 0.1)
+    *_, block, longer = block_entropies(machine, 17)
+    assert machine.entropy_rate() == pytest.approx(longer - block, abs=1e-8)
+    assert machine.excess_entropy() == pytest.approx(block - 16 * (longer - block), abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_measures_are_the_same_read_backwards(seed):
+    machine = random_unifilar(4, 2, seed)
+    assert backwards(machine).entropy_rate() == pytest.approx(machine.entropy_rate(), abs=1e-4)
+    assert backwards(machine).excess_entropy() == pytest.approx(machine.excess_entropy(), abs=1e-4)
+
+
+def test_what_cannot_be_had_is_refused():
+    with pytest.raises(ValueError, match="may be infinite.*max_states="):
+        noisy_switch(0.05, 0.2).statistical_complexity()
+    with pytest.raises(ValueError, match="tolerance="):
+        noisy_switch(0.02, 0.3).excess_entropy(tolerance=1e-10)
+    with pytest.raises(ValueError, match="tolerance must"):
+        processes.even().entropy_rate(tolerance=float("nan"))
