@@ -1,0 +1,83 @@
+"""Checking and whitening covariance matrices, in ways that do not depend on their units."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from predinf_lite.arrays import Floats
+
+MAX_DIMENSION = 4000  # steps × channels, of a past and a future together
+REDUNDANT = 1e-12  # a variable that others explain up to this share of its variance
+
+
+def matrix(
+    values: ArrayLike, name: str, rows: int | None = None, columns: int | None = None
+) -> Floats:
+    """A finite 2-D float copy of `values`, with the given numbers of rows and columns."""
+    try:
+        array = np.array(values, ndmin=2).astype(float, casting="same_kind")
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a rectangular array of real numbers.") from None
+    if array.size == 0 or not np.isfinite(array).all():
+        raise ValueError(f"{name} must hold finite numbers, and at least one.")
+    shape = (rows or array.shape[0], columns or array.shape[1])
+    if array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, but its shape is {array.shape}.")
+    return array
+
+
+def square(values: ArrayLike, name: str) -> Floats:
+    array = matrix(values, name)
+    return matrix(array, name, columns=len(array))
+
+
+def standardised(covariance: Floats) -> tuple[Floats, Floats]:
+    """The matrix of correlations, and the standard deviations (1 for a constant)."""
+    spread = np.sqrt(np.abs(np.diag(covariance)))
+    spread[spread == 0] = 1
+    return covariance / spread / spread[:, None], spread
+
+
+def require_covariance(covariance: Floats, name: str) -> None:
+    correlation = standardised(covariance)[0]
+    if not np.allclose(correlation, correlation.T, atol=1e-8):
+        raise ValueError(f"{name} cannot be a covariance matrix: it is not symmetric.")
+    if np.linalg.eigvalsh(correlation)[0] < -1e-8 * len(correlation):
+        raise ValueError(
+            f"{name} cannot be a covariance matrix: it implies a negative variance, or a "
+            "correlation above 1. Check for a transposed block."
+        )
+
+
+def whitening(covariance: Floats) -> Floats:
+    """Rows that make uncorrelated combinations of unit variance, as many as there can be.
+
+    Each variable in turn loses what the earlier ones explain (Gram–Schmidt). If nothing
+    is left it gets no row and no weight, just as if it had never been measured.
+    """
+    correlation, spread = standardised(covariance)
+    rows, kept = np.zeros_like(correlation), 0
+    for i in range(len(correlation)):
+        earlier = rows[:kept, :i]
+        row = np.append(-(earlier @ correlation[i, :i]) @ earlier, 1)
+        variance = row @ correlation[: i + 1, : i + 1] @ row
+        if variance > REDUNDANT * (row @ row):  # rounding grows with the row's length
+            rows[kept, : i + 1] = row / np.sqrt(variance)
+            kept += 1
+    return rows[:kept] / spread
+
+
+def signs(rows: Floats) -> Floats:
+    """A column of ±1 that makes each row's largest entry positive: the first, in a tie."""
+    size = np.abs(rows)
+    largest = np.argmax(size >= (1 - 1e-6) * size.max(1, keepdims=True), axis=1)
+    return np.sign(np.take_along_axis(rows, largest[:, None], axis=1))
+
+
+def require_samples(n_samples: int | None, dimension: int) -> None:
+    """Refuse a sample so small that chance alone would give correlations near 1."""
+    if n_samples is not None and n_samples <= 2 * dimension:
+        raise ValueError(
+            f"Too few samples: {n_samples} windows, for at least {dimension} independent numbers "
+            "in each. There must be over twice as many windows as numbers, and ten times is "
+            "safer. Use more data, shorter windows or fewer channels; time runs down the rows."
+        )
