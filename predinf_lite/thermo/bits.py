@@ -1,0 +1,93 @@
+"""Devices that hold one bit: erasing it, and getting work from it (chapter 13)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from predinf_lite.arrays import Floats, check_size, probability, whole_number
+from predinf_lite.thermo.accounts import Ledger, account
+from predinf_lite.thermo.device import Device, finite, positive
+
+MAX_STEPS = 1_000_000
+SURE_GAP = 40.0  # in kT; the upper state's share is then lost in rounding
+
+
+class Experiment(NamedTuple):
+    """A `device` and its `protocol`, ready for ``ledger(*experiment)``."""
+
+    device: Device
+    protocol: range
+
+
+def erasure(
+    steps: int, top: float = 8.0, rate: float = 1.0, schedule: str = "linear", beta: float = 1
+) -> Experiment:
+    """Reset a two-state device to state 0.
+
+    State 1 is raised to the energy `top` in `steps` steps, relaxing at `rate` after each.
+    A last step lowers it again with the state locked. The "linear" schedule takes equal
+    steps of energy, and the "geodesic" one steps that waste equal amounts.
+
+    >>> erasure(2, top=8).device.energies[:, 1].tolist()
+    [0.0, 4.0, 8.0, 0.0]
+    """
+    gaps = ramp(positive(beta, "beta") * positive(top, "top"), steps, schedule) / beta
+    energies = np.outer(np.append(gaps, 0), [0, 1])
+    rates = np.append(np.full(len(gaps), probability(rate, "rate")), 0)
+    return Experiment(Device.relaxing(energies, rates, beta), range(len(energies)))
+
+
+def ramp(top: float, steps: int, schedule: str) -> Floats:
+    """Energy gaps from 0 to `top`, in kT."""
+    check_size(whole_number(steps, "steps"), "The number of steps", "Use fewer.", MAX_STEPS)
+    if schedule == "linear":
+        return np.linspace(0, top, steps + 1)
+    if schedule != "geodesic":
+        raise ValueError(f'schedule must be "linear" or "geodesic", but it is {schedule!r}.')
+    # The upper state's share is sin² of this angle.
+    angles = np.linspace(np.pi / 4, np.arctan(np.exp(-top / 2)), steps + 1)
+    return np.concatenate([[0], -2 * np.log(np.tan(angles[1:-1])), [top]])
+
+
+def double_well(
+    barriers: ArrayLike, tilts: ArrayLike, positions: ArrayLike, moves: int = 1, beta: float = 1
+) -> Device:
+    """A particle with the energy barrier × (y² − 1)² + tilt × y, on a grid of `positions` y.
+
+    Input x has ``barriers[x]`` and ``tilts[x]``. In each step the particle makes `moves`
+    Metropolis attempts to hop to a neighbouring position.
+    """
+    heights, slopes = finite(barriers, "barriers", 1), finite(tilts, "tilts", 1)
+    y = finite(positions, "positions", 1)
+    if len(heights) != len(slopes) or (np.diff(y) <= 0).any():
+        raise ValueError("Give one tilt for each barrier, and positions in rising order.")
+    check_size(len(heights) * len(y) ** 2, "The stack of kernels", "Use fewer positions or inputs.")
+    hops = (np.eye(len(y), k=1) + np.eye(len(y), k=-1)) / 2
+    hops += np.diag(1 - hops.sum(1))  # a hop off either end stays put
+    energies = np.outer(heights, (y**2 - 1) ** 2) + np.outer(slopes, y)
+    return Device.metropolis(energies, hops, moves, beta)
+
+
+def szilard_engine(steps: int, error: float = 0.0, beta: float = 1) -> Ledger:
+    """The ledger of one cycle of Szilard's engine, a drive that looks at the device.
+
+    The first step measures which of two equal states is occupied, wrongly with probability
+    `error`, and at once raises the other. Then `steps` steps lower it again, with full
+    relaxation. Slowly done, this gains kT for each nat that the measurement gave.
+
+    >>> round(szilard_engine(1000).excess_work, 2)
+    -0.69
+    """
+    if probability(error, "error") > 0.5:
+        raise ValueError("error must be at most 0.5; a reading that is mostly wrong is inverted.")
+    # At this gap, what the reading implies about the state is already the equilibrium.
+    top = min(np.log1p(-error) - np.log(error), SURE_GAP) if error else SURE_GAP
+    gaps = np.append(0, ramp(top, steps, "geodesic")[::-1]) / positive(beta, "beta")
+    energies = gaps[:, None, None] * (1 - np.eye(2))  # [time, reading, s]
+    device = Device.relaxing(energies.reshape(-1, 2), 1, beta)
+    inputs = np.arange(device.n_inputs).reshape(-1, 2)
+    relaxed = device.equilibrium[inputs] / 2
+    switched = relaxed[:-1].copy()
+    switched[0] = np.array([[1 - error, error], [error, 1 - error]]) / 2
+    return account(device, inputs, relaxed, switched)

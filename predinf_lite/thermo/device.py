@@ -1,0 +1,190 @@
+"""`Device`: a small system in a heat bath, whose energies are set by an input (chapter 12)."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import entr, log_softmax, logsumexp, softmax
+
+from predinf_lite.arrays import Floats, check_size, distribution, non_negative, whole_number
+
+MAX_ENERGY = 1e9  # in kT; beyond it, rounding would swamp differences of a millionth of kT
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Device:
+    """A system with a few states, in a bath at the temperature kT = 1/`beta`.
+
+    ``energies[x, s]`` is the energy of state s under input x. ``kernels[x, s, t]`` is the
+    probability that the bath moves it from s to t in one step. Each kernel must leave the
+    Boltzmann distribution of its input unchanged, as the three constructors' kernels do.
+
+    >>> Device.relaxing([[0, 0], [0, np.log(3)]], rate=0.5).equilibrium.round(2).tolist()
+    [[0.5, 0.5], [0.75, 0.25]]
+    """
+
+    energies: Floats
+    kernels: Floats
+    beta: float
+
+    def __init__(self, energies: ArrayLike, kernels: ArrayLike, beta: float = 1) -> None:
+        levels = checked_energies(energies, beta)
+        moves = stochastic(kernels, "kernels", (*levels.shape, levels.shape[1]))
+        for frozen in (levels, moves):
+            frozen.setflags(write=False)
+        vars(self).update(energies=levels, kernels=moves, beta=float(beta))
+        before = self.equilibrium
+        after = np.einsum("xs,xst->xt", before, moves)
+        drift = np.abs(after - before) - 1e-9 * before
+        if drift.max() > 1e-15:
+            x, s = np.unravel_index(drift.argmax(), drift.shape)
+            raise ValueError(
+                f"kernels[{x}] does not preserve the Boltzmann distribution: it takes the "
+                f"probability of state {s} from {before[x, s]:.10g} to "
+                f"{after[x, s]:.10g}. No heat bath does that. Check beta, or let "
+                "Device.relaxing or Device.metropolis build the kernels."
+            )
+
+    def __repr__(self) -> str:
+        return f"Device(n_inputs={self.n_inputs}, n_states={self.n_states}, beta={self.beta:g})"
+
+    @classmethod
+    def relaxing(cls, energies: ArrayLike, rate: ArrayLike = 1.0, beta: float = 1) -> "Device":
+        """With probability `rate`, the bath draws a fresh state from the Boltzmann distribution.
+
+        Otherwise the state stays. `rate` is one number, or one for each input.
+        """
+        levels, rates = checked_energies(energies, beta), non_negative(rate, "rate")
+        if rates.shape not in {(), (len(levels),)} or rates.max() > 1:
+            raise ValueError("rate must be a number from 0 to 1, or one for each input.")
+        rates, fresh = rates.reshape(-1, 1, 1), softmax(-beta * levels, axis=1)[:, None, :]
+        return cls(levels, (1 - rates) * np.eye(levels.shape[1]) + rates * fresh, beta)
+
+    @classmethod
+    def metropolis(
+        cls,
+        energies: ArrayLike,
+        proposals: ArrayLike | None = None,
+        moves: int = 1,
+        beta: float = 1,
+    ) -> "Device":
+        """The bath proposes a state, and accepts it with probability min(1, exp(−β ΔE)).
+
+        `proposals` is a symmetric matrix of probabilities; by default every state is
+        proposed equally often. One step of the device is `moves` such attempts.
+        """
+        levels = checked_energies(energies, beta)
+        n = levels.shape[1]
+        offers = np.full((n, n), 1 / n) if proposals is None else proposals
+        offers = stochastic(offers, "proposals", (n, n))
+        if not np.allclose(offers, offers.T, rtol=1e-10, atol=0):
+            raise ValueError("proposals must be symmetric: s offers t as often as t offers s.")
+        in_kt = beta * levels
+        climbs = np.maximum(in_kt[:, None, :] - in_kt[:, :, None], 0)
+        refused = -(offers * np.expm1(-climbs)).sum(2, keepdims=True)
+        kernels = offers * np.exp(-climbs) + refused * np.eye(n)
+        return cls(levels, np.linalg.matrix_power(kernels, whole_number(moves, "moves")), beta)
+
+    @classmethod
+    def from_encoder(cls, encoder: ArrayLike, beta: float = 1) -> "Device":
+        """The fully relaxing device whose state obeys ``encoder[x, s]`` = p(s | x) (chapter 14)."""
+        shares = non_negative(encoder, "encoder", ndim=2)
+        if not shares.all():
+            raise ValueError(
+                "The encoder holds a zero. Ruling a state out takes an infinite energy, and "
+                "infinite work whenever the device is caught in that state. Use a larger λ, "
+                "or mix a little of the uniform distribution into each row."
+            )
+        energies = -np.log(stochastic(shares, "encoder", shares.shape)) / positive(beta, "beta")
+        return cls.relaxing(energies, 1, beta)
+
+    @property
+    def n_inputs(self) -> int:
+        return int(self.energies.shape[0])
+
+    @property
+    def n_states(self) -> int:
+        return int(self.energies.shape[1])
+
+    @property
+    def equilibrium(self) -> Floats:
+        """``equilibrium[x, s]`` is the Boltzmann distribution, exp(−β(E − F))."""
+        return softmax(-self.beta * self.energies, axis=1)
+
+    @property
+    def free_energy(self) -> Floats:
+        """The equilibrium free energy of each input, F = −kT ln Σ exp(−βE)."""
+        return -logsumexp(-self.beta * self.energies, axis=1) / self.beta
+
+    def additional_free_energy(self, p: ArrayLike, x: int) -> float:
+        """Eq. 14: kT times the divergence of `p` from the equilibrium of input `x`."""
+        shares = distribution(p, "p", ndim=1)
+        if len(shares) != self.n_states or whole_number(x, "x", least=0) >= self.n_inputs:
+            raise ValueError(f"p needs {self.n_states} entries, and x be below {self.n_inputs}.")
+        return float(disequilibrium(shares[None], self.beta * self.energies[[x]])) / self.beta
+
+    def nonequilibrium_free_energy(self, p: ArrayLike, x: int) -> float:
+        """Eq. 15: the equilibrium free energy of input `x`, plus what `p` adds to it."""
+        return self.additional_free_energy(p, x) + float(self.free_energy[x])
+
+    def reversed(self) -> "Device":
+        """The device whose equilibrium is this one's, filmed and played backwards.
+
+        Under detailed balance it is the same device.
+        """
+        arrivals = (self.equilibrium[:, :, None] * self.kernels).transpose(0, 2, 1)
+        totals, shares = arrivals.sum(2, keepdims=True), self.equilibrium[:, :, None]
+        # A state so rare that its arrivals are lost in rounding keeps its own row.
+        known = (shares > 1e-290) & np.isclose(totals, shares, rtol=1e-6, atol=0)
+        kernels = np.divide(arrivals, totals, out=self.kernels.copy(), where=known)
+        return Device(self.energies, kernels, self.beta)
+
+
+def disequilibrium(tables: Floats, beta_energies: Floats) -> Floats:
+    """The mean divergence of p(s | x) from equilibrium, for tables ``[..., x, s]`` of p(x, s)."""
+    surprise = -(tables * log_softmax(-beta_energies, axis=-1)).sum((-2, -1))
+    return np.maximum(surprise - conditional_entropy(tables), 0)
+
+
+def conditional_entropy(tables: Floats) -> Floats:
+    """H[s | x] for each of a stack of tables ``[..., x, s]``."""
+    return entr(tables).sum((-2, -1)) - entr(tables.sum(-1)).sum(-1)
+
+
+def positive(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{name} must be a finite number above 0, but it is {value!r}.")
+    return float(value)
+
+
+def finite(values: ArrayLike, name: str, ndim: int, advice: str = "") -> Floats:
+    """A float copy of `values`, which may have either sign."""
+    try:
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of numbers ({error}).") from None
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} holds NaN or infinity; every entry must be finite. {advice}")
+    non_negative(np.abs(array), name, ndim)
+    return array
+
+
+def checked_energies(energies: ArrayLike, beta: float) -> Floats:
+    advice = "To all but forbid a state, give it an energy such as 50 kT."
+    levels = finite(energies, "energies[x, s]", 2, advice)
+    largest = positive(beta, "beta") * float(np.abs(levels).max())
+    check_size(largest, "The largest energy in kT", advice, int(MAX_ENERGY))
+    check_size(levels.size * levels.shape[1], "The stack of kernels", "Use fewer states or inputs.")
+    return levels
+
+
+def stochastic(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
+    """An array of the given shape whose rows are distributions."""
+    array = non_negative(values, name)
+    if array.shape != shape:
+        raise ValueError(f"{name} must have the shape {shape}, but has {array.shape}.")
+    totals = array.sum(-1, keepdims=True)
+    if np.abs(totals - 1).max() > 1e-6:
+        raise ValueError(f"Each row of {name} must sum to 1. Is it transposed?")
+    return array / totals

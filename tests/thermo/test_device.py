@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from predinf_lite import processes, thermo
+from predinf_lite.thermo import Device
+
+TWO = Device.relaxing([[0, 0], [0, 1]])
+COIN = processes.coin()
+
+
+def test_metropolis_by_hand():
+    once = Device.metropolis([[0, np.log(2)]], beta=2)
+    assert once.kernels[0] == approx(np.array([[7 / 8, 1 / 8], [1 / 2, 1 / 2]]))
+    twice = Device.metropolis([[0, np.log(2)]], moves=2, beta=2)
+    assert twice.kernels == approx(once.kernels @ once.kernels)
+    assert twice.reversed().kernels == approx(twice.kernels)
+
+
+def test_an_encoder_becomes_the_state_given_the_input():
+    encoder = np.array([[0.9, 0.1], [0.3, 0.7]])
+    book = thermo.ledger(Device.from_encoder(encoder, beta=3), COIN)
+    assert book.final == approx(encoder / 2)
+
+
+@pytest.mark.parametrize("build", [Device.relaxing, Device.metropolis])
+def test_gaps_of_a_thousand_kt(build):
+    device = build([[0, 500], [500, 0]], beta=2)
+    book = thermo.ledger(device, COIN)
+    assert 2 * book.work_step_dissipation == approx(book.nostalgia, abs=1e-9)
+    assert thermo.ledger(device, [0, 1]).excess_work == approx(500)
+    assert device.additional_free_energy([0, 1], 0) == approx(500)
+    assert thermo.work_distribution(device, [0, 1], reverse=True).mean == approx(500)
+    assert thermo.sample(device, [0, 1], 10).work == approx(500)
+    with pytest.raises(ValueError, match="too rare"):
+        thermo.jarzynski_average(device, [0, 1])
+
+
+def test_joules_work_as_well_as_kt():
+    kt = 4.1e-21
+    joules, plain = (thermo.erasure(8, top=8 * unit, beta=1 / unit) for unit in (kt, 1))
+    assert thermo.ledger(*joules).heat / kt == approx(thermo.ledger(*plain).heat)
+    in_joules, in_kt = thermo.work_distribution(*joules), thermo.work_distribution(*plain)
+    assert in_joules.probabilities == approx(in_kt.probabilities)
+
+
+def test_arguments_are_copied():
+    energies = np.zeros((1, 2))
+    device = Device.relaxing(energies)
+    energies[0, 0] = 5
+    assert not device.energies.any()
+
+
+def test_one_state_and_one_input():
+    assert thermo.ledger(Device.metropolis([[3]]), [0, 0]).dissipated_work == 0
+    assert thermo.sample(Device.relaxing([[0], [2]]), [0, 1], 1).work.tolist() == [2]
+
+
+def test_an_exploding_work_distribution_is_refused():
+    device = Device.relaxing(np.random.default_rng(0).normal(size=(60, 10)))
+    with pytest.raises(ValueError, match="thermo.sample"):
+        thermo.work_distribution(device, range(60))
+    with pytest.raises(ValueError, match="thermo.sample"):
+        thermo.work_distribution(TWO, COIN, steps=10**6)
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda: Device([[0, 0]], [[[0.9, 0.1], [0.9, 0.1]]]), "Boltzmann.* from 0.5 to"),
+        (lambda: Device(TWO.energies, TWO.kernels, beta=2), r"kernels\[1\] does not preserve"),
+        (lambda: Device([[0, 40]], [[[1 - 1e-10, 1e-10], [1, 0]]]), "Boltzmann"),
+        (lambda: Device(TWO.energies, TWO.kernels.transpose(0, 2, 1)), "transposed"),
+        (lambda: Device(TWO.energies, np.eye(2)), "shape"),
+        (lambda: Device.relaxing([[0, np.inf]]), "infinity"),
+        (lambda: Device.relaxing([[0, 1e300]], beta=1e300), "too large"),
+        (lambda: Device.relaxing([0, 1]), "2-D"),
+        (lambda: Device.relaxing([[]]), "empty"),
+        (lambda: Device.relaxing([[0, 1]], rate=1.5), "rate"),
+        (lambda: Device.relaxing([[0, 1]], beta=0), "beta"),
+        (lambda: Device.relaxing(np.zeros((1, 10**4))), "too large"),
+        (lambda: Device.metropolis([[0, 1]], [[0, 1], [0.5, 0.5]]), "symmetric"),
+        (lambda: Device.from_encoder(np.eye(2)), "infinite work"),
+        (lambda: TWO.additional_free_energy([1, 1, 1], 0), "2 entries"),
+        (lambda: thermo.ledger(TWO, [0]), "two or more"),
+        (lambda: thermo.ledger(TWO, [0, -1]), "0 to 1"),
+        (lambda: thermo.ledger(TWO, [0, 0.5]), "whole"),
+        (lambda: thermo.ledger(TWO, "01"), "whole"),
+        (lambda: thermo.ledger(TWO, [0, 1], steps=3), "leave steps"),
+        (lambda: thermo.ledger(TWO, processes.periodic("abc")), "3 symbols"),
+        (lambda: thermo.ledger(TWO, COIN, 10**7), "too large"),
+        (lambda: thermo.sample(TWO, COIN, 10), "steps"),
+        (lambda: thermo.sample(TWO, COIN, 10**6, 10**4), "too large"),
+        (lambda: thermo.work_distribution(TWO, COIN, 2, reverse=True), "fixed protocol"),
+        (lambda: thermo.path_log_probabilities(TWO, [0, 1], [0, 1, 1]), "one state for each"),
+        (lambda: thermo.erasure(5, schedule="fast"), "geodesic"),
+        (lambda: thermo.szilard_engine(5, error=0.9), "at most"),
+        (lambda: thermo.double_well([1, 2], [0], [-1, 0, 1]), "one tilt"),
+        (lambda: thermo.jarzynski_estimate([1.0]), "two runs"),
+        (lambda: thermo.bennett_estimate([1, 2], [np.nan, 1]), "NaN"),
+        (lambda: thermo.efficient_device(COIN, 0.7), "below 0.6931"),
+        (lambda: thermo.efficient_device(COIN, 0.1, n_states=30), "too large"),
+        (lambda: thermo.efficient_device(COIN, 0.5, max_energy=0.5, starts=1), "no device"),
+    ],
+)
+def test_bad_input_is_refused_with_the_reason(call, reason):
+    with pytest.raises(ValueError, match=reason):
+        call()
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in thermo.__all__ if not getattr(thermo, name).__doc__] == []

@@ -1,0 +1,48 @@
+import numpy as np
+from pytest import approx
+from scipy.optimize import brentq
+
+import predinf_lite as pi
+from predinf_lite import processes, thermo
+
+
+def flips(p):
+    return np.array([[1 - p, p], [p, 1 - p]])
+
+
+def test_no_device_on_a_grid_is_cheaper():
+    drive, costs = processes.markov_chain(flips(0.2)), []
+
+    def book(gap, traffic):
+        offers = flips(traffic)
+        return thermo.ledger(thermo.Device.metropolis([[0, gap], [gap, 0]], offers, beta=2), drive)
+
+    for traffic in np.linspace(0.6, 1, 5):
+        gap = brentq(lambda gap, traffic: book(gap, traffic).memory[0] - 0.2, 0, 4, (traffic,))
+        costs.append(book(gap, traffic).dissipated_work)
+    device = thermo.efficient_device(drive, 0.2, max_energy=4, beta=2)
+    found = thermo.ledger(device, drive)
+    assert found.memory[0] == approx(0.2, abs=1e-7)
+    assert 0.1 / 2 < found.dissipated_work <= min(costs) + 1e-6
+    assert 0 <= device.energies.min() <= device.energies.max() <= 4
+
+
+def test_the_least_nostalgic_device_lies_on_the_information_curve_and_is_not_the_cheapest():
+    drive = processes.markov_chain(np.kron(flips(0.2), flips(0.95)))
+    model = pi.bottleneck(pi.past_future(drive), 0.75)
+    lean, cheap = (
+        thermo.ledger(thermo.efficient_device(drive, model.memory, minimise=goal), drive)
+        for goal in ("nostalgia", "dissipation")
+    )
+    assert lean.predictive_power[0] == approx(model.predictive_power, abs=1e-5)
+    assert lean.total_nostalgia < cheap.total_nostalgia / 2
+    assert lean.dissipated_work > cheap.dissipated_work
+
+
+def test_more_states_and_a_hidden_drive():
+    two, three = (thermo.efficient_device(processes.even(), 0.2, n) for n in (2, 3))
+    books = [thermo.ledger(device, processes.even()) for device in (two, three)]
+    assert books[1].memory[0] == approx(0.2, abs=1e-7)
+    assert books[1].dissipated_work <= books[0].dissipated_work + 1e-5
+    flows = three.equilibrium[:, :, None] * three.kernels
+    assert flows == approx(flows.transpose(0, 2, 1))
