@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime, differential_evolution
+from scipy.special import entr
+
+import predinf_lite as pi
+from predinf_lite import actions
+from predinf_lite.actions import World, best_agent, corridor, evaluate, two_rooms
+
+
+def two_room_objective(numbers, lam, mu):
+    """The objective from its definition, for columns of six numbers between 0 and 1."""
+    note, reset, flip = numbers.reshape(3, 2, -1)
+    encoder = np.array([note, 1 - note])
+    policy = np.array([reset, (1 - reset) * flip, (1 - reset) * (1 - flip)])
+    leave = 0.9 * policy[1, 0] + 0.5 * policy[2, 0]
+    back = policy[0, 1] + 0.9 * policy[1, 1] + 0.5 * policy[2, 1]
+    visits = np.array([back, leave]) / (leave + back)
+    joint = np.einsum("hn,shn,ahn,ahf->hsafn", visits, encoder, policy, two_rooms().transitions)
+
+    def h(letters):
+        return entr(np.einsum(f"hsafn->{letters}n", joint)).reshape(-1, joint.shape[-1]).sum(0)
+
+    def information(x, y):
+        return h(x) + h(y) - h(x + y)
+
+    return information("sa", "f") - lam * information("s", "h") - mu * information("a", "h")
+
+
+@pytest.mark.parametrize("mu", [0, 0.01, 0.3, 1, 10])
+@pytest.mark.parametrize("lam", [0, 0.01, 0.2, 1])
+def test_two_rooms_match_direct_optimisation(lam, mu):
+    direct = differential_evolution(
+        lambda numbers: -two_room_objective(numbers, lam, mu),
+        [(0, 1)] * 6,
+        strategy="rand1bin",
+        tol=1e-6,
+        seed=0,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
+    )
+    agent = best_agent(two_rooms(), lam, mu)
+    assert pi.bits(agent.objective(lam, mu) + direct.fun) == pytest.approx(0, abs=1e-4)
+
+
+def test_the_gradient_includes_the_change_in_visits():
+    rng = np.random.default_rng(0)
+    world, roots = World(rng.dirichlet(np.ones(4), (3, 4))), rng.uniform(0.2, 1, 4 * 7)
+
+    def objective(roots):
+        encoder, policy = map(actions.squared, np.hsplit(roots.reshape(4, 7), [4]))
+        return evaluate(world, policy, encoder).objective(0.2, 0.3)
+
+    value, gradient = actions.descent(roots, world, 0.2, 0.3)
+    assert -value == pytest.approx(objective(roots))
+    assert -gradient == pytest.approx(approx_fprime(roots, objective), abs=1e-6)
+
+
+@pytest.mark.parametrize("lam", [0.02, 0.15, 0.9])
+def test_with_one_action_it_is_the_bottleneck(lam):
+    steps = [[0.8, 0.1, 0.1], [0.1, 0.6, 0.3], [0.1, 0.3, 0.6]]
+    model = pi.bottleneck(pi.past_future(pi.processes.markov_chain(steps)), lam)
+    agent = best_agent(World([steps]), lam, mu=1)
+    assert agent.objective(lam, 1) == pytest.approx(model.objective, abs=1e-6)
+    assert agent.n_states == model.n_states
+
+
+def test_simple_policies():
+    reset, flip, shake = (evaluate(two_rooms(), [row, row]) for row in np.eye(3))
+    assert (reset.variety, reset.predictive_power) == (0, 0)
+    assert (shake.uncertainty, shake.predictive_power) == pytest.approx((np.log(2), 0))
+    assert flip.predictive_power == pytest.approx(np.log(2) - pi.entropy([9, 1]))
+
+
+def test_a_dry_corridor_is_visited_evenly_and_predicted_perfectly():
+    agent = best_agent(corridor([0, 0, 0, 0]), 0.05, 0.05, starts=4)
+    assert agent.predictive_power == pytest.approx(np.log(4), abs=1e-5)
+
+
+def test_a_world_where_staying_put_is_best():
+    world = World([np.eye(2), np.full((2, 2), 0.5)])
+    assert best_agent(world, 0.1, 0.1).objective(0.1, 0.1) == pytest.approx(
+        0.9 * np.log(2), abs=1e-4
+    )
+    with pytest.raises(ValueError, match="where the agent starts"):
+        evaluate(world, [[1, 0], [1, 0]])
+
+
+def test_a_world_of_one_place():
+    assert best_agent(World([[[1]]]), 0, 0).predictive_power == 0
+
+
+def test_an_unfinished_search_warns(monkeypatch):
+    monkeypatch.setattr(actions, "MAX_ITERATIONS", 2)
+    with pytest.warns(RuntimeWarning, match="converge"):
+        best_agent(two_rooms(), 0.1, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: World(np.eye(2)), "3-D"),
+        (lambda: World(np.ones((1, 2, 3)) / 3), "shape"),
+        (lambda: World(np.ones((1, 2, 2))), "sum to 1"),
+        (lambda: World([np.eye(2)]), "every place"),
+        (lambda: World([[[1, 0], [1, 0]]]), "every place"),
+        (lambda: World([[[1]]], ["a", "b"]), "names"),
+        (lambda: corridor([0, 2]), "from 0 to 1"),
+        (lambda: evaluate(two_rooms(), [[1, 0], [1, 0]]), "3 actions"),
+        (lambda: evaluate(two_rooms(), np.ones((2, 3))), "sum to 1"),
+        (lambda: best_agent(two_rooms(), -1, 0), "lam"),
+        (lambda: best_agent(two_rooms(), 0, np.nan), "mu"),
+        (lambda: best_agent(two_rooms(), 0, 0, starts=0), "starts"),
+        (lambda: best_agent(corridor([0] * 50), 0, 0), "too large"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
