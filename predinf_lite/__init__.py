@@ -13,6 +13,7 @@ from predinf_lite.ib.model import Bottleneck
 from predinf_lite.ib.transitions import Transition, phase_transitions
 from predinf_lite.information import bits, entropy, kl_divergence, mutual_information
 from predinf_lite.sources import processes
+from predinf_lite.sources.columns import column_symbols
 from predinf_lite.sources.discretize import discretize, quantile_edges
 from predinf_lite.sources.estimates import Estimate, block_entropy, predictive_information
 from predinf_lite.sources.machine import Machine
@@ -36,6 +37,7 @@ __all__ = [
     "block_entropy",
     "bottleneck",
     "check",
+    "column_symbols",
     "datasets",
     "discretize",
     "entropy",
@@ -54,6 +56,16 @@ __all__ = [
 
 # Loaded on first use, so that importing the package loads no plotting or widget code.
 _LAZY = {
+    "actions": "actions",
+    "gaussian": "gaussian",
+    "thermo": "thermo",
+    "causal_states": "causal.states",
+    "corrected_curve": "ib.finite",
+    "epsilon_machine": "causal.epsilon",
+    "mixed_states": "sources.beliefs",
+    "recursive_bottleneck": "causal.recursive",
+    "learn_machine": "causal.learn",
+    "learn_markov_chain": "causal.chains",
     "check": "display.check",
     "explore": "display.slider",
     "plots": "display.plots",

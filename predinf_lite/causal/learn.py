@@ -3,13 +3,12 @@
 from predinf_lite.causal.chains import best_chain
 from predinf_lite.causal.proposals import proposals
 from predinf_lite.causal.regroup import regroup
-from predinf_lite.causal.rules import Series, run, Rule
+from predinf_lite.causal.rules import Rule, Series, run
 from predinf_lite.causal.search import Search
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import Data
 
 STAGES = (10_000, 100_000)
-STARTS, PATIENCE, BUDGET = 4, 6, 4e7
 
 
 def learn_machine(data: Data) -> Machine:
@@ -21,10 +20,12 @@ def learn_machine(data: Data) -> Machine:
     series = Series.read(data)
     best: list[Rule] = []
     for length in STAGES:
-        search = Search(series.first(length), BUDGET)
+        search = Search(series.first(length))
         for guess in [*best, *proposals(search.series), best_chain(search.series)]:
             search.add(guess)
-        search.improve(STARTS, PATIENCE)
+        if not best:
+            search.add_smallest()
+        search.improve()
         best = search.ranked()[:4]
         if len(series.codes) <= length + 1:
             break

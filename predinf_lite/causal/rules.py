@@ -108,7 +108,7 @@ def evidence(counts: Integers) -> Floats:
 
 def wiring_cost(n_states: Integers | int, n_edges: Integers | int) -> Floats:
     """The nats needed to say where each edge leads, when the names of states do not matter."""
-    return n_edges * np.log(n_states) - gammaln(n_states)
+    return n_edges * np.log(n_states) - gammaln(n_states + 1)
 
 
 def log_posterior(counts: Integers) -> Floats:

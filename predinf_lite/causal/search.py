@@ -1,14 +1,20 @@
 """Improve small rules by trying every way to change one edge or one state."""
 
+from functools import cache
+
 import numpy as np
 
 from predinf_lite.arrays import Integers
+from predinf_lite.causal.lanes import Lanes
 from predinf_lite.causal.rules import Rule, Series, log_posterior, run
 
-LANE = 32  # words
-MAX_TRIED = 2_000  # neighbours of one rule
-STARTS = 4
-PATIENCE = 6
+LANE = 128  # words
+BUDGET = 4e7  # the work of one search, in array entries; a clock would not be repeatable
+MAX_STEP = 1e7  # the work of looking at the neighbours of one rule
+STARTS = 8
+PATIENCE = 12
+KEEP = 2
+CATALOGUE = True
 
 
 def neighbours(rule: Rule) -> list[Integers]:
@@ -37,95 +43,73 @@ def neighbours(rule: Rule) -> list[Integers]:
     return [removed, moved, added]
 
 
+@cache
+def all_tables(n_states: int, n_symbols: int) -> Integers:
+    """Every table of successors whose states are numbered as they are reached from state 0."""
+    size = n_states * n_symbols
+    tables = np.indices((n_states,) * size).reshape(size, -1).T
+    highest = np.maximum.accumulate(tables, axis=1)
+    in_order = (np.diff(highest, prepend=0) <= 1).all(1)
+    reached = (highest[:, n_symbols - 1 : -1 : n_symbols] >= np.arange(1, n_states)).all(1)
+    return tables[in_order & reached].reshape(-1, n_states, n_symbols)
+
+
 class Search:
     """The rules that have been run along one series, and the way to their best neighbours."""
 
-    def __init__(self, series: Series, budget: float) -> None:
-        self.series, self.budget = series, budget
+    def __init__(self, series: Series) -> None:
+        self.series, self.lanes, self.budget = series, Lanes(series, LANE), BUDGET
         self.found: dict[float, Rule] = {}  # by score, which ignores the names of states
-        self.steps: dict[float, Rule] = {}  # the best neighbour of each rule that was explored
-        self.tried: set[bytes] = set()
+        self.steps: dict[float, Rule] = {}  # where the climb goes from each explored rule
+        self.tried: dict[bytes, Rule] = {}
 
-        # For speed the series is cut into lanes of words, which are all followed at once.
-        begins, ends = series.stretches.T
-        typical = int(np.median(np.repeat(ends - begins, ends - begins)))
-        fitting = np.log(len(series.codes) / 3) / 2 / np.log(max(series.n_symbols, 2))
-        self.word = max(1, min(int(fitting), typical // 8))
-        n_words = max(1, min(LANE, typical // self.word // 3))
-        span = (n_words + 1) * self.word  # the first word of a lane is not counted
-        self.begins = np.concatenate(
-            [np.arange(b, e - span + 1, span - self.word) for b, e in series.stretches.tolist()]
-        )
-        lanes = series.codes[self.begins + np.arange(span).reshape(-1, self.word, 1)]
-        self.words = series.n_symbols ** np.arange(self.word)[::-1] @ lanes
-
-    def add(self, guess: Rule) -> Rule | None:
+    def add(self, guess: Rule) -> Rule:
         """Run a rule along the series, unless that has been done."""
-        if (key := guess.successors.tobytes()) in self.tried:
-            return None
-        self.tried.add(key)
-        rule = run(guess, self.series)
-        return self.found.setdefault(rule.score, rule)
+        if (key := guess.successors.tobytes()) not in self.tried:
+            rule = run(guess, self.series)
+            self.tried[key] = self.found.setdefault(rule.score, rule)
+        return self.tried[key]
+
+    def add_promising(self, tables: Integers, counts: Integers) -> list[Rule]:
+        """Run the tables whose rough counts score highest."""
+        best = np.unique(-log_posterior(counts).round(6), return_index=True)[1][:KEEP]
+        return [self.add(Rule(tables[i], counts[i])) for i in best]
+
+    def add_smallest(self) -> None:
+        """Try every rule of a very few states: those that forget slowly are easily missed."""
+        lanes, n_symbols = Lanes(self.series, len(self.series.codes)), self.series.n_symbols
+        for n_states in range(2, 5):
+            if n_states ** (n_states * n_symbols) <= 4**8 and lanes.words.size and CATALOGUE:
+                tables = all_tables(n_states, n_symbols)
+                parts = np.array_split(tables, 1 + len(tables) // 500)
+                first = np.zeros_like(lanes.begins)
+                self.add_promising(tables, np.concatenate([lanes.counts(p, first) for p in parts]))
 
     def ranked(self) -> list[Rule]:
         return [self.found[score] for score in sorted(self.found, reverse=True)]
 
-    def rough_counts(self, tables: Integers, rule: Rule) -> Integers:
-        """``counts[table, s, x]`` for many tables, if each enters a lane in the state of `rule`."""
-        n_tables, n_rows, n_symbols = tables.shape
-        offsets = np.arange(n_tables) * n_rows
-        successors = (tables + offsets[:, None, None]).reshape(-1, n_symbols)
-        after = [np.arange(len(successors))]  # for each state, after each word of each length
-        for _ in range(self.word):
-            after.append(successors.take(after[-1], axis=0).ravel())
-        n_words = n_symbols**self.word
-        jumps = after.pop() * n_words
-        places = np.empty((*self.words.shape, n_tables), dtype=np.int64)
-        now = (rule.states[self.begins, None] + offsets) * n_words
-        for words, place in zip(self.words[..., None], places, strict=True):
-            now = jumps.take(np.add(now, words, out=place))
-        visits = np.bincount(places[1:].ravel(), minlength=len(jumps)).astype(float)
-        counts = np.zeros(successors.shape)
-        for states in reversed(after):
-            by_symbol = visits.reshape(-1, n_symbols)
-            for symbol in range(n_symbols):
-                counts[:, symbol] += np.bincount(states, by_symbol[:, symbol], len(counts))
-            visits = by_symbol @ np.ones(n_symbols)
-        return counts.astype(np.int64).reshape(tables.shape)
-
     def step(self, rule: Rule) -> Rule:
-        """The best of a rule and its neighbours. Only the promising ones are run in full."""
+        """The best of a rule and its neighbours, if there is time to look at them."""
+        if rule.score in self.steps:
+            return self.steps[rule.score]
         n_tables = rule.n_states * (rule.n_states + 2 * np.count_nonzero(rule.counts))
-        work = n_tables * (
-            self.words.size + 4 * rule.counts.size * self.series.n_symbols ** (self.word - 1)
-        )
-        if rule.score in self.steps or work > min(self.budget, 1e7) or not self.words.size:
-            return self.steps.setdefault(rule.score, rule)
-        self.budget -= work + 100_000
-        kinds, best = neighbours(rule), rule
-        ends = np.cumsum([len(kind) for kind in kinds])[:-1]
-        all_counts = self.rough_counts(np.concatenate(kinds), rule)
-        all_scores = log_posterior(all_counts).round(6)
-        for tables, counts, scores in zip(
-            kinds, np.split(all_counts, ends), np.split(all_scores, ends), strict=True
-        ):
-            for i in np.unique(-scores, return_index=True)[1][:2]:
-                new = self.add(Rule(tables[i], counts[i]))
-                if new is not None and new.score > best.score:
-                    best = new
-        self.steps[rule.score] = best
-        return best
+        work, tried = self.lanes.work(n_tables, rule.n_states + 1), [rule]
+        if work <= min(self.budget, MAX_STEP) and self.lanes.words.size:
+            self.budget -= work + 100_000
+            kinds = neighbours(rule)
+            counts = self.lanes.counts(np.concatenate(kinds), rule.states[self.lanes.begins])
+            ends = np.cumsum([len(kind) for kind in kinds])
+            for tables, end in zip(kinds, ends, strict=True):
+                tried += self.add_promising(tables, counts[end - len(tables) : end])
+        return self.steps.setdefault(rule.score, max(tried, key=lambda rule: rule.score))
 
-    def improve(self, starts: int, patience: int) -> None:
+    def improve(self) -> None:
         """Climb from the best few rules; then look around the best, downhill too."""
-        for rule in self.ranked()[:starts]:
+        for rule in self.ranked()[:STARTS]:
             while (better := self.step(rule)) is not rule:
                 rule = better
         failures = 0
-        while failures < patience:
+        while failures < PATIENCE and (waiting := self.found.keys() - self.steps.keys()):
             record = max(self.found)
-            waiting = [score for score in self.found if score not in self.steps]
-            if not waiting:
-                break
             self.step(self.found[max(waiting)])
             failures = 0 if max(self.found) > record + 0.5 else failures + 1
