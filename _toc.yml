@@ -8,7 +8,36 @@ parts:
       - file: book/prediction/02-predictive-information
       - file: book/prediction/03-bottleneck
       - file: book/prediction/04-phase-transitions
+  - caption: The structure of a process
+    numbered: 1
+    chapters:
+      - file: book/structure/05-causal-states
+      - file: book/structure/06-epsilon-machines
+      - file: book/structure/07-finite-data
+      - file: book/structure/08-recursive-bottleneck
+      - file: book/structure/09-interactive-learning
+  - caption: Continuous signals
+    numbered: 1
+    chapters:
+      - file: book/gaussian/10-gaussian-bottleneck
+      - file: book/gaussian/11-slow-features
+  - caption: Thermodynamics
+    numbered: 1
+    chapters:
+      - file: book/thermodynamics/12-driven-systems
+      - file: book/thermodynamics/13-erasure
+      - file: book/thermodynamics/14-thermodynamics-of-prediction
+  - caption: Practice
+    numbered: 1
+    chapters:
+      - file: book/practice/15-your-own-data
   - caption: Appendices
     chapters:
       - file: book/appendices/notation
+      - file: book/appendices/glossary
+      - file: book/appendices/equations
+      - file: book/appendices/corrections
+      - file: book/appendices/api
+      - file: book/appendices/teaching
+      - file: book/appendices/data
       - file: book/appendices/bibliography

@@ -7,12 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from predinf_lite import datasets
+from predinf_lite.causal.chains import learn_markov_chain
+from predinf_lite.causal.epsilon import epsilon_machine
+from predinf_lite.causal.learn import learn_machine
+from predinf_lite.causal.recursive import recursive_bottleneck
+from predinf_lite.causal.recursive_model import RecursiveBottleneck
+from predinf_lite.causal.states import causal_states
 from predinf_lite.ib.annealing import anneal
 from predinf_lite.ib.curve import InformationCurve, bottleneck, information_curve
+from predinf_lite.ib.finite import CorrectedCurve, corrected_curve
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.ib.transitions import Transition, phase_transitions
 from predinf_lite.information import bits, entropy, kl_divergence, mutual_information
 from predinf_lite.sources import processes
+from predinf_lite.sources.beliefs import MixedStates, mixed_states
 from predinf_lite.sources.columns import column_symbols
 from predinf_lite.sources.discretize import discretize, quantile_edges
 from predinf_lite.sources.estimates import Estimate, block_entropy, predictive_information
@@ -20,6 +28,7 @@ from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.tables import PastFuture, past_future
 
 if TYPE_CHECKING:
+    from predinf_lite import actions, gaussian, thermo
     from predinf_lite.display import plots
     from predinf_lite.display.check import check
     from predinf_lite.display.pictures import show
@@ -27,23 +36,34 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Bottleneck",
+    "CorrectedCurve",
     "Estimate",
     "InformationCurve",
     "Machine",
+    "MixedStates",
     "PastFuture",
+    "RecursiveBottleneck",
     "Transition",
+    "actions",
     "anneal",
     "bits",
     "block_entropy",
     "bottleneck",
+    "causal_states",
     "check",
     "column_symbols",
+    "corrected_curve",
     "datasets",
     "discretize",
     "entropy",
+    "epsilon_machine",
     "explore",
+    "gaussian",
     "information_curve",
     "kl_divergence",
+    "learn_machine",
+    "learn_markov_chain",
+    "mixed_states",
     "mutual_information",
     "past_future",
     "phase_transitions",
@@ -51,21 +71,16 @@ __all__ = [
     "predictive_information",
     "processes",
     "quantile_edges",
+    "recursive_bottleneck",
     "show",
+    "thermo",
 ]
 
-# Loaded on first use, so that importing the package loads no plotting or widget code.
+# Loaded on first use, so that the import is quick and loads no plotting or widget code.
 _LAZY = {
     "actions": "actions",
     "gaussian": "gaussian",
     "thermo": "thermo",
-    "causal_states": "causal.states",
-    "corrected_curve": "ib.finite",
-    "epsilon_machine": "causal.epsilon",
-    "mixed_states": "sources.beliefs",
-    "recursive_bottleneck": "causal.recursive",
-    "learn_machine": "causal.learn",
-    "learn_markov_chain": "causal.chains",
     "check": "display.check",
     "explore": "display.slider",
     "plots": "display.plots",

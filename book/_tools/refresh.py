@@ -29,7 +29,7 @@ METADATA = {
 
 def separate_solutions(notebook: NotebookNode) -> None:
     """Give each solution a cell of its own, so that a handout can leave it out."""
-    cells = []
+    cells: list[NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             parts = filter(None, map(str.strip, SOLUTION.split(cell.source)))

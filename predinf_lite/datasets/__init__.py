@@ -10,6 +10,9 @@ from predinf_lite.arrays import Floats
 FOLDER = Path(__file__).parent
 
 
+__all__ = ["co2", "el_nino", "lambda_phage", "opticks", "path", "rain", "sunspots", "us_macro"]
+
+
 def path(name: str) -> Path:
     """Where a shipped file is, such as ``"co2_weekly.csv"``, for reading it yourself."""
     names = sorted(file.name for file in FOLDER.glob("*_*.*") if file.suffix != ".py")

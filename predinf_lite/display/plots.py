@@ -12,10 +12,24 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats
-from predinf_lite.display.diagram import machine as machine
+from predinf_lite.display.diagram import machine
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.information import Table, joint_of
 from predinf_lite.sources.symbols import Label
+
+__all__ = [
+    "clusters",
+    "curve",
+    "encoder",
+    "label_ticks",
+    "lam_axis",
+    "machine",
+    "mark",
+    "predictions",
+    "table",
+    "use_style",
+    "word",
+]
 
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 PINK, YELLOW, SKY = "#CC79A7", "#E69F00", "#56B4E9"

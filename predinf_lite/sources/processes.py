@@ -9,6 +9,17 @@ from predinf_lite.arrays import Floats, Seed, check_size, non_negative, probabil
 from predinf_lite.sources.machine import MAX_SAMPLE, Machine
 from predinf_lite.sources.symbols import GAP, Data, Label, read_symbols
 
+__all__ = [
+    "coin",
+    "even",
+    "golden_mean",
+    "logistic_map",
+    "markov_chain",
+    "periodic",
+    "rrxor",
+    "simple_nonunifilar",
+]
+
 
 def _binary(*edges: tuple[int, int, int, float]) -> Machine:
     """A machine from its edges, each (state, symbol, next state, probability)."""
