@@ -17,6 +17,7 @@ from predinf_lite.thermo.device import Device, positive
 MAX_PARAMETERS, MAX_PAIRS, MAX_GAP = 100, 64, 50
 LEAST_TRAFFIC = 1e-4  # keeps the states connected, so that the start is forgotten
 NUDGE, CANDIDATES = 1e-7, 256
+SAME_MEMORY = 1e-11  # in nats
 GOALS = {"dissipation": 1, "nostalgia": 2}  # their places in `Family.measure`
 
 
@@ -91,7 +92,17 @@ class Family:
             },
             options={"ftol": 1e-8, "maxiter": 150},
         )
-        return min(reached, key=lambda result: result[0])
+        # The cheapest of those points is the one that skimps most on memory, so put that right.
+        point = min(reached, key=lambda result: result[0])[1]
+        for _ in range(20):
+            values, slopes = survey(*point)
+            missing = 1 - values[0]
+            if abs(missing) * memory < SAME_MEMORY:
+                return float(values[goal]), point
+            blocked = point == np.where(missing * slopes[0] > 0, box[:, 1], box[:, 0])
+            newton = np.linalg.pinv(np.where(blocked, 0, slopes[:1]))[:, 0] * missing
+            point = np.clip(point + newton, *box.T)
+        return np.inf, point
 
 
 def efficient_device(

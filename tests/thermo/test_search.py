@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from scipy.optimize import brentq
 
@@ -27,16 +28,35 @@ def test_no_device_on_a_grid_is_cheaper():
     assert 0 <= device.energies.min() <= device.energies.max() <= 4
 
 
+TWO_BITS = processes.markov_chain(np.kron(flips(0.2), flips(0.95)))
+
+
+def least_work(memory, correlation):
+    """The cheapest symmetric two-state follower of one bit, which hops whenever it may."""
+    m = brentq(lambda m: np.log(2) - pi.entropy([1 + m, 1 - m]) - memory, 0, 1)
+    return m * (1 - correlation) / 2 * np.log((1 + correlation * m) / (1 - m))
+
+
+@pytest.mark.parametrize("memory", [0.05, 0.35, 0.6])
+def test_the_search_picks_the_cheaper_bit_to_follow(memory):
+    """At middling memory that is the alternating bit, since a flip-flop needs little steering."""
+    found = thermo.ledger(thermo.efficient_device(TWO_BITS, memory), TWO_BITS)
+    assert found.memory[0] == approx(memory, abs=1e-10)
+    assert found.dissipated_work == approx(
+        min(least_work(memory, r) for r in (0.6, -0.9)), abs=1e-6
+    )
+
+
 def test_the_least_nostalgic_device_lies_on_the_information_curve_and_is_not_the_cheapest():
-    drive = processes.markov_chain(np.kron(flips(0.2), flips(0.95)))
-    model = pi.bottleneck(pi.past_future(drive), 0.75)
+    model = pi.bottleneck(pi.past_future(TWO_BITS), 0.6)
     lean, cheap = (
-        thermo.ledger(thermo.efficient_device(drive, model.memory, minimise=goal), drive)
+        thermo.ledger(thermo.efficient_device(TWO_BITS, model.memory, minimise=goal), TWO_BITS)
         for goal in ("nostalgia", "dissipation")
     )
     assert lean.predictive_power[0] == approx(model.predictive_power, abs=1e-5)
     assert lean.total_nostalgia < cheap.total_nostalgia / 2
-    assert lean.dissipated_work > cheap.dissipated_work
+    # Many devices are equally lean. Even the cheapest of them loses.
+    assert lean.dissipated_work + 1e-6 > least_work(model.memory, -0.9) > cheap.dissipated_work
 
 
 def test_more_states_and_a_hidden_drive():
