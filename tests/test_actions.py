@@ -1,6 +1,9 @@
+from functools import cache
+from itertools import product
+
 import numpy as np
 import pytest
-from scipy.optimize import approx_fprime, differential_evolution
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import entr
 
 import predinf_lite as pi
@@ -8,8 +11,8 @@ from predinf_lite import actions
 from predinf_lite.actions import World, best_agent, corridor, evaluate, two_rooms
 
 
-def two_room_objective(numbers, lam, mu):
-    """The objective from its definition, for columns of six numbers between 0 and 1."""
+def two_room_informations(numbers):
+    """I[s,a;f], I[s;h] and I[a;h] by definition, for columns of six numbers between 0 and 1."""
     note, reset, flip = numbers.reshape(3, 2, -1)
     encoder = np.array([note, 1 - note])
     policy = np.array([reset, (1 - reset) * flip, (1 - reset) * (1 - flip)])
@@ -24,24 +27,43 @@ def two_room_objective(numbers, lam, mu):
     def information(x, y):
         return h(x) + h(y) - h(x + y)
 
-    return information("sa", "f") - lam * information("s", "h") - mu * information("a", "h")
+    return np.array([information("sa", "f"), information("s", "h"), information("a", "h")])
+
+
+@cache
+def two_room_grid():
+    """Every policy in steps of a fifth, under a blank, two partial and a perfect encoder."""
+    policies = list(product(np.linspace(0, 1, 6), repeat=4))
+    encoders = [(0.5, 0.5), (0.7, 0.3), (0.99, 0.5), (1, 0)]
+    grid = np.array([[(*e, *policy) for policy in policies] for e in encoders])
+    return [(points, two_room_informations(points.T)) for points in grid]
+
+
+def best_by_direct_search(lam, mu):
+    """Climb from each encoder's best policy, since blank encoders make a broad local optimum."""
+    prices, nudges = np.array([-1, lam, mu]), 1e-6 * np.vstack([np.zeros(6), np.eye(6), -np.eye(6)])
+
+    def cost_and_slope(angles):
+        costs = prices @ two_room_informations(np.sin(angles + nudges).T ** 2)
+        return costs[0], (costs[1:7] - costs[7:]) / 2e-6
+
+    starts = [points[(prices @ values).argmin()] for points, values in two_room_grid()]
+    angles = np.arcsin(np.sqrt(np.clip(starts, 0.01, 0.99)))
+    return -min(minimize(cost_and_slope, start, jac=True).fun for start in angles)
 
 
 @pytest.mark.parametrize("mu", [0, 0.01, 0.3, 1, 10])
 @pytest.mark.parametrize("lam", [0, 0.01, 0.2, 1])
 def test_two_rooms_match_direct_optimisation(lam, mu):
-    direct = differential_evolution(
-        lambda numbers: -two_room_objective(numbers, lam, mu),
-        [(0, 1)] * 6,
-        strategy="rand1bin",
-        tol=1e-6,
-        seed=0,
-        polish=False,
-        vectorized=True,
-        updating="deferred",
-    )
     agent = best_agent(two_rooms(), lam, mu)
-    assert pi.bits(agent.objective(lam, mu) + direct.fun) == pytest.approx(0, abs=1e-4)
+    assert pi.bits(agent.objective(lam, mu) - best_by_direct_search(lam, mu)) == pytest.approx(
+        0, abs=1e-4
+    )
+    reset, flip, shake = agent.policy.T
+    numbers = np.concatenate([agent.encoder[:, 0], reset, flip / (flip + shake)])
+    assert two_room_informations(numbers).ravel() == pytest.approx(
+        [agent.predictive_power, agent.memory, agent.action_memory], abs=1e-9
+    )
 
 
 def test_the_gradient_includes_the_change_in_visits():

@@ -14,7 +14,7 @@ def causal_states(table: Table) -> Bottleneck:
     In an exact table or a bare array, pasts share a state if no probability of a future
     differs by more than 10⁻⁹, as in `bottleneck` at λ = 0. In a table from data no two
     rows are quite equal, so pasts are merged for as long as that shortens the description
-    of the model and the data together. Scarce data then gives too few states, not too many.
+    of the model and the data together. Scarce data tends to give too few states.
 
     These are the classes of the table's windows. Some may hold pasts that are too short
     to fix the state of the process; `epsilon_machine` gives the states of endless pasts.

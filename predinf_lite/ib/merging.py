@@ -52,7 +52,7 @@ def merging_path(table: Table) -> MergingPath:
     """
     reduced = Reduced.of(table)
     joint = reduced.pasts.joint
-    work = len(joint) * np.count_nonzero(joint)
+    work = len(joint) * int(np.count_nonzero(joint))
     check_size(work, "The number of different rows times occupied cells", SHORTER, MAX_WORK)
     merges, losses = merge_greedily(joint)
     return MergingPath(np.append(0, np.cumsum(losses[::-1])), merges, reduced)
