@@ -35,7 +35,9 @@ def lay_out_for_print(app: Sphinx, tree: nodes.document, name: str) -> None:
     if app.builder.format != "latex":
         return
     for cell in list(tree.findall(nodes.container)):
-        if "tag_hide-input" in cell["classes"]:
+        if "tag_check" in cell["classes"]:
+            cell.parent.remove(cell)
+        elif "tag_hide-input" in cell["classes"]:
             cell.children = [
                 part
                 for part in cell.children

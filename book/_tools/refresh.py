@@ -17,6 +17,9 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 SOLUTION = re.compile(r"(^:::\{solution}.*?^:::$)", re.DOTALL | re.MULTILINE)
+CHECK_HEADING = (
+    "# Run this cell to check your attempt. Unfolding it shows the answer.\n"
+)
 METADATA = {
     "kernelspec": {
         "display_name": "Python 3",
@@ -37,6 +40,14 @@ def separate_solutions(notebook: NotebookNode) -> None:
         else:
             cells.append(cell)
     notebook.cells = cells
+
+
+def fold_checks(notebook: NotebookNode) -> None:
+    """A check holds the answer, and JupyterLab shows a folded cell's first line."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.source.startswith("pi.check("):
+            cell.source = CHECK_HEADING + cell.source
+            cell.metadata.tags = ["hide-input", "check"]
 
 
 def keep_text_only(notebook: NotebookNode) -> None:
@@ -68,6 +79,7 @@ def refresh(path: Path, draft: Path | None = None) -> None:
         cwd=path.parent
     )
     separate_solutions(notebook)
+    fold_checks(notebook)
     keep_text_only(notebook)
     nbformat.write(notebook, path)
     subprocess.run(

@@ -28,6 +28,10 @@ def is_solution(cell):
     return cell.cell_type == "markdown" and "{solution}" in cell.source
 
 
+def is_check(cell):
+    return cell.cell_type == "code" and re.search(r"^pi\.check\(", cell.source, re.MULTILINE)
+
+
 def count_sliders(path):
     code = [cell.source for cell in read(path).cells if cell.cell_type == "code"]
     return sum(source.count("pi.explore(") for source in code)

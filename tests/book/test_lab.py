@@ -77,7 +77,7 @@ def test_run_all_then_drag_the_slider(page, lab_address):
         expect(slider.locator("img")).not_to_have_attribute("src", before)
         slider.locator("img").evaluate("image => image.decode()")
 
-    prose = " ".join(page.locator(".jp-MarkdownCell .jp-MarkdownOutput").all_inner_texts())
+    prose = " ".join(page.locator(".jp-MarkdownCell .myst").all_inner_texts())
     assert "Further reading" in prose
     assert not re.search(r":::|```|\{exercise\}|\{solution\}|:class:|\$\$", prose)
     assert page.locator(".katex-error").count() == 0

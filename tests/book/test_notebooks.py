@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 from handouts import write_handouts
-from pages import CHAPTERS, NOTEBOOKS, PYTHON_BLOCK, ROOT, is_solution, name_of, read
+from pages import CHAPTERS, NOTEBOOKS, PYTHON_BLOCK, ROOT, is_check, is_solution, name_of, read
 
 
 def nbval(notebook, folder):
@@ -35,8 +35,9 @@ def solution_cells(notebook):
     """Each solution's code, and the demand that it passes the check that precedes it."""
     checks, code = [], []
     for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.source.startswith("pi.check("):
-            checks.append(f"verdict = {cell.source}\nassert verdict, verdict")
+        if is_check(cell):
+            call = cell.source[is_check(cell).start() :]
+            checks.append(f"verdict = {call}\nassert verdict, verdict")
         elif is_solution(cell):
             code += PYTHON_BLOCK.findall(cell.source) + checks
             checks = []
@@ -98,5 +99,5 @@ def test_a_chapter_has_its_parts(path):
     solutions = [cell for cell in cells if is_solution(cell)]
     assert text.count("{exercise}") == len(solutions) >= 5
     assert all(":class: dropdown" in cell.source for cell in solutions)
-    assert sum(cell.source.startswith("pi.check(") for cell in cells) >= 2
+    assert len(list(filter(is_check, cells))) >= 2
     assert "pi.explore(" in text
