@@ -16,6 +16,7 @@ from predinf_lite.causal.states import causal_states
 from predinf_lite.ib.annealing import anneal
 from predinf_lite.ib.curve import InformationCurve, bottleneck, information_curve
 from predinf_lite.ib.finite import CorrectedCurve, corrected_curve
+from predinf_lite.ib.merging import MergingPath, merging_path
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.ib.transitions import Transition, phase_transitions
 from predinf_lite.information import bits, entropy, kl_divergence, mutual_information
@@ -40,6 +41,7 @@ __all__ = [
     "Estimate",
     "InformationCurve",
     "Machine",
+    "MergingPath",
     "MixedStates",
     "PastFuture",
     "RecursiveBottleneck",
@@ -63,6 +65,7 @@ __all__ = [
     "kl_divergence",
     "learn_machine",
     "learn_markov_chain",
+    "merging_path",
     "mixed_states",
     "mutual_information",
     "past_future",

@@ -12,6 +12,7 @@ from predinf_lite.progress import progress_bar
 from predinf_lite.sources.words import SHORTER
 
 MAX_WORK = 1_000_000_000  # distinct pasts × occupied cells
+TIE = 1e-14  # losses this close count as equal, so that rounding does not choose the path
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,10 +78,11 @@ def merge_greedily(joint: Floats) -> tuple[Integers, Floats]:
 
     with progress_bar(n - 1, "merges") as bar:
         for step in range(n - 1):
-            while stale[stays := int(alive[least[alive[:-1]].argmin()])]:
+            while stale[stays := int(alive[first_least(least[alive[:-1]])])]:
                 later = alive[alive > stays]
                 loss = losses_with(stays, later)
-                least[stays], partner[stays], stale[stays] = loss.min(), later[loss.argmin()], False
+                best = first_least(loss)
+                least[stays], partner[stays], stale[stays] = loss[best], later[best], False
             goes = partner[stays]
             merges[step], losses[step] = (stays, goes), least[stays]
             cells[:, stays] += cells[:, goes]
@@ -90,11 +92,15 @@ def merge_greedily(joint: Floats) -> tuple[Integers, Floats]:
             least[stays] = 0
             earlier = alive[alive < stays]
             loss = losses_with(stays, earlier)
-            closer = earlier[loss < least[earlier]]
+            closer = earlier[loss < least[earlier] - TIE]
             least[earlier] = np.minimum(loss, least[earlier])
             partner[closer], stale[closer] = stays, False
             bar.update()
     return merges, losses
+
+
+def first_least(losses: Floats) -> int:
+    return int((losses <= losses.min() + TIE).argmax())
 
 
 def mixing(a: Floats, b: Floats) -> Floats:

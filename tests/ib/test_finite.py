@@ -32,6 +32,15 @@ def test_each_merge_is_the_one_that_loses_least(seed):
         assert pi.mutual_information(encoder.T @ joint) == pytest.approx(power, abs=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_rounding_does_not_break_ties(seed):
+    rng = np.random.default_rng(seed)
+    counts = rng.integers(1, 4, (20, 3))
+    paths = [merging_path(counts * (1 + 1e-15 * rng.normal(size=counts.shape))) for _ in range(2)]
+    for count in paths[0].n_states:
+        assert (paths[0].model(count).encoder == paths[1].model(count).encoder).all()
+
+
 def test_a_path_refuses_what_it_cannot_give():
     path = merging_path([[1, 2], [2, 4], [3, 1]])
     for count in (0, 3, 1.5):
