@@ -28,8 +28,8 @@ def column_symbols(column: Data, bins: int | ArrayLike = 3) -> Any:
     """The symbols of a column of measurements or of categories, as a list with its gaps.
 
     Numbers are cut by `discretize`, and categories are kept. Dates, row numbers, numbers
-    read as text, stray marks and missing-value codes such as −999 are refused, since
-    each would give a plausible but meaningless result.
+    read as text, stray marks, totals and missing-value codes such as −999 are refused,
+    since each would give a plausible but meaningless result.
 
     >>> column_symbols([0.3, 2.5, None, 0.1, 7.0], bins=2)
     [0, 1, None, 0, 1]
@@ -71,6 +71,13 @@ def require_measurements(numbers: Floats) -> None:
         raise ValueError(
             "The column only ever rises, or only ever falls: it holds dates, row numbers or a "
             "running total, or the file is sorted by it. Pick another column, or take differences."
+        )
+    others = numbers[:-1]
+    towering = len(others) > 10 and abs(numbers[-1]) > 3 * np.abs(others).max()
+    if towering and np.isclose(numbers[-1], others.sum(), rtol=1e-3):
+        raise ValueError(
+            f"The last value, {numbers[-1]:g}, is the sum of all the others. If the file ends "
+            'in a row of totals, pass skipfooter=1 and engine="python" to read_csv.'
         )
     for extreme, rest in [(levels[0], levels[1:]), (levels[-1], levels[:-1])]:
         coded = len(rest) > 1 and MISSING_CODE.fullmatch(str(extreme))

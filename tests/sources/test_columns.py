@@ -45,6 +45,7 @@ def test_a_real_99_among_its_neighbours_is_no_code():
         (HEAT.astype(str) + " °C", "numbers as text"),
         ((HEAT > 9).map({True: "1.5 mm", False: "0 mm"}), "numbers as text"),
         (["sun", "rain", "Rain "], "case or spaces"),
+        ([*HEAT, round(HEAT.sum())], "row of totals"),
         (HEAT * np.nan, "empty"),
         (DAYS, "one column"),
     ],
