@@ -8,13 +8,13 @@ import numpy as np
 from predinf_lite.arrays import Seed, check_size, non_negative, whole_number
 from predinf_lite.causal.recursive_model import RecursiveBottleneck
 from predinf_lite.causal.recursive_search import Schedule, in_blocks, in_layers
-from predinf_lite.causal.recursive_worlds import Process, Series, World
+from predinf_lite.causal.recursive_worlds import Counted, Exact, World
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import read_symbols
 from predinf_lite.sources.tables import Source
 
 CHEAP = 0.01  # a λ at which rules are still soft enough to correct a wrong guess
-FEW_FUTURES = 16
+FEW_FUTURES = 16  # the most words that a future of the default length may have
 
 
 def recursive_bottleneck(
@@ -60,21 +60,21 @@ def recursive_bottleneck(
 
     others = []
     if block is None:
-        history, converged = in_layers(world, lam, lams, iterations, max_states)
+        history = in_layers(world, lam, lams, iterations, max_states)
         # Memory that pays only several symbols later is found only where memory is cheap.
-        for cheap in (0.0, CHEAP) if isinstance(world, Process) else (0.0,):
+        for cheap in (0.0, CHEAP) if isinstance(world, Exact) else (0.0,):
             if lam < 1 and (cheap != lam or lams):
-                others += in_layers(world, cheap, None, iterations, max_states)[0]
-    elif isinstance(world, Series):
+                others += in_layers(world, cheap, None, iterations, max_states)
+    elif isinstance(world, Counted):
         history = in_blocks(world, lam, lams, whole_number(block, "block"), max_states, seed)
-        last_gain = history[-1].predictive_power - history[-2].predictive_power
-        converged = abs(last_gain) < world.resolution
     else:
         raise ValueError("block= is for data. Leave it out, or pass machine.sample(n).")
 
-    priced = [replace(model, lam=lam) for model in history + others]
-    best = max(priced, key=lambda model: model.objective - world.resolution * model.n_states)
-    return replace(best, converged=converged, history=tuple(history))
+    def merit(model: RecursiveBottleneck) -> tuple[float, bool]:
+        return round(model.objective - world.resolution * model.n_states, 12), model.converged
+
+    best = max((replace(model, lam=lam) for model in history + others), key=merit)
+    return replace(best, history=tuple(history))
 
 
 def price(lam: float, name: str) -> float:
@@ -89,7 +89,7 @@ def world_of(source: Source, future: int | None, max_states: int) -> World:
     if future is None:
         future = max(1, int(log(FEW_FUTURES + 0.5, max(n_symbols, 2))))
     future = whole_number(future, "future")
-    world = Process(known, future) if isinstance(known, Machine) else Series(known, future)
+    world = Exact(known, future) if isinstance(known, Machine) else Counted(known, future)
     advice = "Lower max_states, or use shorter futures or less data."
     check_size(max_states * world.n_situations, "max_states times the source's length", advice)
     check_size(max_states * n_symbols * len(world.futures), "The table of cells", advice)

@@ -28,8 +28,8 @@ class RecursiveBottleneck:
     symbol] and `predictive_power` is I[state; future].
 
     `history` holds the model after each iteration, from the one-state model on, each with its
-    `iteration` j and its λ_j. `converged` says whether the iteration came to rest; the numbers
-    above are those of this rule either way. `n_samples` is None if they are exact.
+    `iteration` j and its λ_j. `converged` says whether the run that found this rule came to
+    rest; the numbers above are the rule's own either way. `n_samples` is None if they are exact.
     """
 
     lam: float
@@ -113,8 +113,8 @@ def completed(rule: Floats, cells: Floats, weights: Floats) -> Floats:
 def running(
     world: World, rule: Floats, start: Floats, lam: float
 ) -> tuple[RecursiveBottleneck, Floats]:
-    """The model that `rule` is in the long run, without its unused states; and its belief."""
-    while True:
+    """Leave `rule` to run. Returns the model, without its unused states, and its belief."""
+    while True:  # dropping a state changes the rule, and so perhaps which others are used
         belief = world.run(rule, start)
         cells = world.cells(belief)
         states = np.tensordot(rule, cells, axes=([0, 1], [0, 1]))  # Eqs 29 and 30 in one

@@ -7,7 +7,7 @@ import numpy as np
 
 from predinf_lite.arrays import Floats, Seed
 from predinf_lite.causal.recursive_model import COLDEST, RecursiveBottleneck, rule_for, running
-from predinf_lite.causal.recursive_worlds import Series, World, follow
+from predinf_lite.causal.recursive_worlds import Counted, World, follow
 from predinf_lite.ib.curve import bottleneck
 from predinf_lite.ib.equations import Pasts, update
 from predinf_lite.ib.merging import merging_path
@@ -26,18 +26,19 @@ CAUTION = 5  # λ stays above this many times the number of futures per count
 
 def in_layers(
     world: World, lam: float, schedule: Schedule | None, iterations: int, max_states: int
-) -> tuple[list[RecursiveBottleneck], bool]:
-    """Iterate on the whole source. Returns the iterates, and whether they came to rest.
+) -> list[RecursiveBottleneck]:
+    """Iterate on the whole source, and return the iterates.
 
     Each layer solves the bottleneck of the cells afresh, so its states are new ones that
     reach one symbol further back. Eq. 28 then turns them into a rule that can run for ever.
     """
     model, belief = one_state(world, lam)
     history, cells, earlier = [model], world.cells(belief), [np.zeros(2)]
+    at_rest = False
     with progress_bar(iterations, "iterations") as bar:
         for j in range(1, iterations + 1):
             lam_j = schedule(j) if schedule else lam
-            table = cells.reshape(-1, cells.shape[2])
+            table = cells.reshape(-1, cells.shape[2])  # with cells for pasts, Eq. 27 is Eq. 4
             encoder = bottleneck(table, lam_j).encoder
             encoder = encoder @ mergers(encoder.T @ table, world.resolution, max_states)
             states = encoder.T @ table
@@ -53,16 +54,17 @@ def in_layers(
 
             repeats = np.abs(terms - earlier).max(1) < max(world.resolution / 100, 1e-9)
             if lam_j == lam and repeats.any():  # at rest, or going round in a cycle
-                return history, bool(repeats[-1])
+                at_rest = bool(repeats[-1])
+                break
             earlier.append(terms)
             if model.objective > terms.sum():  # letting the rule run is then a short cut
                 belief, cells = long_run, world.cells(long_run)
             bar.update()
-    return history, False
+    return [replace(model, converged=at_rest) for model in history]
 
 
 def in_blocks(
-    series: Series, lam: float, schedule: Schedule | None, block: int, n_states: int, seed: Seed
+    series: Counted, lam: float, schedule: Schedule | None, block: int, n_states: int, seed: Seed
 ) -> list[RecursiveBottleneck]:
     """Read the series once, and iterate Eqs 28–31 after each block. Returns some iterates.
 
@@ -103,7 +105,8 @@ def in_blocks(
                 merged_cells = np.tensordot(merge.T, counts / total, axes=1)
                 tidy = rule_for(merged_cells, merge.T @ states, lam_j, 0.01 / total)
                 history.append(replace(running(series, tidy, start @ merge, lam_j)[0], iteration=j))
-    return history
+    at_rest = abs(history[-1].predictive_power - history[-2].predictive_power) < series.resolution
+    return [replace(model, converged=at_rest) for model in history]
 
 
 def one_state(world: World, lam: float) -> tuple[RecursiveBottleneck, Floats]:

@@ -22,7 +22,7 @@ RESTART = 1e-8
 BURN_IN = 200  # windows that are not counted, while a model finds its place in the series
 
 
-class Process:
+class Exact:
     """The exact statistics of a machine's process."""
 
     n_samples = None
@@ -67,7 +67,7 @@ class Process:
         return joint / joint.sum(1, keepdims=True)
 
 
-class Series:
+class Counted:
     """Statistics counted in data. ``belief[t]`` is the state just before symbol t."""
 
     def __init__(self, symbols: Symbols, future: int) -> None:
@@ -111,7 +111,7 @@ class Series:
         return follow(rule, start, start, self.codes[:-1])
 
 
-World = Process | Series
+World = Exact | Counted
 
 
 def follow(rule: Floats, start: Floats, now: Floats, codes: Codes) -> Floats:

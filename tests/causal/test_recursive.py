@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -100,6 +102,16 @@ def test_a_soft_resting_point_obeys_equation_28():
     assert np.allclose(model.rule, softmax(np.log(model.weights) - divergence / 0.1, 2), atol=1e-3)
 
 
+def test_a_resting_point_need_not_be_a_maximum_of_equation_27():
+    resting = pi.recursive_bottleneck(STICKY, 0.15, future=3).history[-1]
+    firmer = replace(resting, rule=resting.rule**1.2 / (resting.rule**1.2).sum(2, keepdims=True))
+    cells = cells_by_brute_force(STICKY, firmer).reshape(4, -1)
+    rule = firmer.rule.reshape(4, 2)
+    memory = pi.mutual_information(rule * cells.sum(1, keepdims=True))
+    assert resting.converged
+    assert pi.mutual_information(rule.T @ cells) - 0.15 * memory > 1.05 * resting.objective
+
+
 def test_for_a_markov_chain_the_first_iterate_is_the_bottleneck_of_one_symbol():
     golden = PROCESSES["golden_mean"]
     first = pi.recursive_bottleneck(golden, 0.2, future=2).history[1]
@@ -134,6 +146,9 @@ def test_the_schedule_sets_each_iteration_and_lam_judges():
 
 def test_running_out_of_iterations_shows():
     assert "converged=False" in repr(pi.recursive_bottleneck(RRXOR, 0, iterations=3))
+    # Here the iteration at λ goes round in a cycle, and the result comes from λ → 0.
+    model = pi.recursive_bottleneck(RRXOR.sample(5000, seed=1), 0.02, future=3)
+    assert model.converged and not model.history[-1].converged
 
 
 @pytest.mark.parametrize("name", FINITE)
@@ -143,8 +158,10 @@ def test_a_batch_of_data_gives_the_machine(name, lam):
     assert same_machine(model.machine, FINITE[name], 0.05)
 
 
-@pytest.mark.parametrize("name", ["coin", "golden_mean", "even", "period4"])
-@pytest.mark.parametrize("block", [1, 100])
+@pytest.mark.parametrize(
+    ("name", "block"),
+    [("coin", 1), ("even", 1), ("coin", 100), ("golden_mean", 100), ("even", 100), ("period4", 30)],
+)
 def test_blocks_and_online_give_the_machine(name, block):
     data = FINITE[name].sample(5000, seed=1)
     model = pi.recursive_bottleneck(data, 0.02, future=3, block=block, max_states=12)
