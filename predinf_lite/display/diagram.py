@@ -26,6 +26,7 @@ from predinf_lite.sources.markov import closed_classes
 INK, RIM, FILL, FAINT, LIT = "#333333", "#0072B2", "#DCEEF8", "#666666", "#F6C977"
 UNIT = 13  # points for the radius of a state, where there is room
 TYPE, LINE = 0.85, 1.05  # a label's type size and line height, in radii
+MAX_SWELL = 2.4  # how many times its usual size a state may grow, to hold a long name
 MAX_LABELLED, MAX_LABELS, MAX_NAMED, MAX_SHOWN, MAX_ARROWS = 12, 40, 40, 200, 20_000
 FRACTIONS = {"1": 1, "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
 
@@ -58,9 +59,10 @@ def machine(
     The states are numbered unless you give `names`, and the state `highlight` is lit.
     The layout depends only on which transitions exist; to hold it still while they
     change, give `positions`, an (x, y) for each state on any scale. Transitions between
-    the same two states share an arrow. Arrows lose their `labels` beyond 12 states or
-    40 arrows, and states their names beyond 40. If `ax` is an empty `Figure`, or no
-    figure is open, the figure takes the size of the drawing.
+    the same two states share an arrow. Beyond 12 states or 40 arrows, or if their
+    `labels` cannot be kept apart, arrows show their probabilities by darkness instead.
+    States lose their numbers beyond 40. If `ax` is an empty `Figure`, or no figure is
+    open, the figure takes the size of the drawing.
     """
     require_machine(machine)
     n, steps = machine.n_states, machine.transitions.sum(0)
@@ -70,44 +72,53 @@ def machine(
         raise ValueError(f"names must have one entry for each of the {n} states.")
     if highlight is not None and highlight not in range(n):
         raise ValueError(f"highlight must be a state from 0 to {n - 1}, but it is {highlight!r}.")
-    if labels is None:
-        labels = n <= MAX_LABELLED and len(arrows) <= MAX_LABELS
-    elif labels:
+    if labels:
         check_size(len(arrows), "The number of labels", "Leave labels= out.", 3 * MAX_LABELS)
-    lines = [label_lines(machine, arrow) for arrow in arrows] if labels else []
-    sizes = tuple(map(room_for, lines))
-    plan = layout(n, arrows, sizes, checked_positions(positions, n))
-    ax, scale = framed(plan, np.array(sizes), ax)
+    if names is None:
+        names = range(n if n <= MAX_NAMED else 0)
+    written = [str(name) for name in names]
+    widths = [max(map(width_of, ["0", *name.splitlines()])) for name in written]
+    # Lengths are in radii, so a state grows by making the type and the arrowheads smaller.
+    pen = 1 / min(max(1, 0.45 * max(widths, default=0)), MAX_SWELL)
+
+    wanted = n <= MAX_LABELLED and len(arrows) <= MAX_LABELS if labels is None else labels
+    lines = [label_lines(machine, arrow) for arrow in arrows] if wanted else []
+    sizes, given = tuple(pen * room_for(label) for label in lines), checked_positions(positions, n)
+    plan = layout(n, arrows, sizes, given)
+    if plan.clashes and labels is None:
+        lines, sizes, plan = [], (), layout(n, arrows, (), given)
+    ax, scale = framed(plan, np.array(sizes), UNIT / pen, ax)
 
     recurrent = np.isin(np.arange(n), np.concatenate(closed_classes(steps)))
     lasting = [bool(recurrent[s]) for s, _ in arrows]
-    strengths = np.ones(len(arrows)) if labels else 0.3 + 0.7 * steps[steps > 0].clip(0, 1)
-    width = max(0.3, min(1.2, 0.13 * scale))
-    draw_arrows(ax, plan.curves, lasting, strengths, width)
+    faintest = 1.0 if lines else 0.4 * min(1, (3 * n / len(arrows)) ** 1.5)
+    strengths = faintest + (1 - faintest) * steps[steps > 0] / steps.max()
+    width = max(0.3, min(1.2, 0.13 * pen * scale))
+    draw_arrows(ax, plan.curves, lasting, strengths.clip(0, 1), width, pen)
     for place, label, curve, solid in zip(plan.labels, lines, plan.curves, lasting, strict=False):
-        draw_label(ax, place, label, curve, "black" if solid else FAINT)
+        draw_label(ax, place, label, curve, "black" if solid else FAINT, pen)
     for s, place in enumerate(plan.states):
         rim, fill, dashes = (RIM, FILL, "-") if recurrent[s] else (FAINT, "white", (0, (3, 2)))
         look = {"ec": rim, "fc": LIT if s == highlight else fill, "ls": dashes, "lw": 1.2 * width}
         ax.add_patch(Circle((place.real, place.imag), 1, zorder=3, **look))
-        if names is not None or n <= MAX_NAMED:
-            name = str(s if names is None else names[s])
-            ax.add_artist(ScaledText(place, name, min(1, 1.65 / max(width_of(name), 1))))
+    for place, name, needed in zip(plan.states, written, widths, strict=False):
+        ax.add_artist(ScaledText(place, name, min(pen, 1.7 / needed)))
     return ax
 
 
 def short(chance: float) -> str:
     """A probability in five characters or fewer, which is "1" only for a certainty.
 
-    >>> [short(p) for p in (1, 0.5, 0.123, 0.997, 1e-9)]
-    ['1', '½', '0.12', '0.997', '≈0']
+    >>> [short(p) for p in (1, 0.5, 0.3, 0.301, 0.997, 1e-9)]
+    ['1', '½', '0.3', '0.30', '0.997', '≈0']
     """
     for text, value in FRACTIONS.items():
         if abs(chance - value) < 1e-12:
             return text
     if not 0.0005 < chance < 0.9995:
         return f"≈{chance:.0f}"
-    return f"{chance:.{2 if 0.01 <= chance <= 0.99 else 3}f}".rstrip("0")
+    digits = 2 if 0.01 <= chance <= 0.99 else 3
+    return f"{chance:.{1 if abs(chance - round(chance, 1)) < 1e-12 else digits}f}"
 
 
 def label_lines(machine: Machine, arrow: Arrow) -> list[tuple[str, str]]:
@@ -142,19 +153,24 @@ def checked_positions(positions: ArrayLike | None, n: int) -> tuple[complex, ...
     return tuple(xy[:, 0] + 1j * xy[:, 1])
 
 
-def framed(plan: Layout, sizes: Points, ax: Axes | Figure | None) -> tuple[Axes, float]:
+def framed(
+    plan: Layout, sizes: Points, unit: float, ax: Axes | Figure | None
+) -> tuple[Axes, float]:
     """Bare axes that hold the whole drawing, and the points that a radius takes in them."""
     corners = [plan.states - 1 - 1j, plan.states + 1 + 1j]
     corners += [plan.labels - sizes / 2, plan.labels + sizes / 2]
     points = xy(np.concatenate([*corners, *plan.curves]))
     centre, extent = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) + 0.8
     if isinstance(ax, Figure) or (ax is None and not plt.get_fignums()):
-        figure = ax or plt.figure(layout="none")
-        figure.set_size_inches(*(extent * min(UNIT / 72, 6.6 / extent.max())))
+        figure = ax or plt.figure()
+        figure.set_layout_engine("none")
+        figure.set_size_inches(*(extent * min(unit / 72, 6.6 / extent.max())))
         ax = figure.add_axes((0, 0, 1, 1))
     ax = ax or plt.gca()
-    room = ax.get_position(original=True).size * ax.figure.bbox.size * 72 / ax.figure.dpi
-    scale = min(UNIT, *(room / extent))
+    room = (
+        np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size) * 72 / ax.figure.dpi
+    )
+    scale = min(unit, *(room / extent))
     low, high = centre - room / scale / 2, centre + room / scale / 2
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     ax.set_axis_off()
@@ -166,24 +182,24 @@ def xy(points: Points) -> Floats:
 
 
 def draw_label(
-    ax: Axes, place: complex, label: list[tuple[str, str]], curve: Points, colour: str
+    ax: Axes, place: complex, label: list[tuple[str, str]], curve: Points, colour: str, pen: float
 ) -> None:
     lines, room = [f"{symbols} | {chance}" for symbols, chance in label], room_for(label).real
     # A label that is narrower than its room moves up to its arrow.
-    towards = np.clip(2 * (curve[abs(curve - place).argmin()] - place).real / room, -1, 1)
-    place += towards * (room - TYPE * max(map(width_of, lines))) / 2
+    towards = np.clip(2 * (curve[abs(curve - place).argmin()] - place).real / (pen * room), -1, 1)
+    place += towards * pen * (room - TYPE * max(map(width_of, lines))) / 2
     paper = {"facecolor": "white", "linewidth": 0, "boxstyle": "square,pad=0.08"}
-    ax.add_artist(ScaledText(place, "\n".join(lines), TYPE, color=colour, bbox=paper))
+    ax.add_artist(ScaledText(place, "\n".join(lines), pen * TYPE, color=colour, bbox=paper))
 
 
 def draw_arrows(
-    ax: Axes, curves: list[Points], lasting: list[bool], strengths: Floats, width: float
+    ax: Axes, curves: list[Points], lasting: list[bool], strengths: Floats, width: float, pen: float
 ) -> None:
     shafts, heads = [], []
     for curve in curves:
-        neck = np.flatnonzero(abs(curve - curve[-1]) > 0.45).max(initial=0)
-        backwards = np.exp(1j * np.angle(curve[neck] - curve[-1]))
-        heads.append(xy(curve[-1] + backwards * np.array([0, 0.62 + 0.23j, 0.48, 0.62 - 0.23j])))
+        neck = np.flatnonzero(abs(curve - curve[-1]) > 0.5 * pen).max(initial=0)
+        backwards = pen * np.exp(1j * np.angle(curve[neck] - curve[-1]))
+        heads.append(xy(curve[-1] + backwards * np.array([0, 0.7 + 0.26j, 0.55, 0.7 - 0.26j])))
         shafts.append(xy(np.append(curve[: neck + 1], curve[-1] + 0.4 * backwards)))
     look: dict[str, Any] = {"color": [INK if solid else FAINT for solid in lasting]}
     look |= {"alpha": strengths, "zorder": 2}
@@ -196,7 +212,7 @@ def notebook_picture(shown: Machine) -> dict[str, str]:
     """The forms in which a notebook shows a machine. A very large one is shown as text alone."""
     if shown.n_states > MAX_SHOWN or np.count_nonzero(shown.transitions.sum(0)) > 5 * MAX_SHOWN:
         return {}
-    figure = Figure(dpi=160, layout="none")
+    figure = Figure(dpi=160)
     machine(shown, figure)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()

@@ -18,9 +18,10 @@ Arrow = tuple[int, int]
 
 ALONG = np.linspace(0, 1, 41)
 BENDS = np.array([0, 0.17, -0.17, 0.3, -0.3, 0.45, -0.45, 0.65, -0.65])
+PARTING = 1.5  # between the middles of two opposed arrows
 DIRECTIONS = 1j * np.exp(2j * np.pi * np.arange(24) / 24)
 SPACINGS = (5.2, 6, 7, 8, 9.5, 11, 13, 16)  # between the closest states; the first that fits wins
-FEW_ARROWS = 10  # beyond this a label sits on its arrow, so that its owner is never in doubt
+FEW_ARROWS = 10  # beyond this a label may also sit on its arrow, which takes less room
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def layout(
     """`sizes` has the width + height·j of each arrow's label, or is empty for no labels."""
     options = {0.0: np.array(given)} if given else arrangements(n_states, arrows)
     if not sizes:
-        states = spaced(options[min(options)], 4.5)
+        states = spaced(options[min(options)], 4.5 if n_states > 12 else 8)
         return Layout(states, plain_curves(states, arrows), np.array([]))
     choices = []
     for score, spacing in product(sorted(options)[:4], SPACINGS):
@@ -130,7 +131,7 @@ def plain_curves(states: Points, arrows: tuple[Arrow, ...]) -> list[Points]:
     return [
         loop(states[s], outwards[s])
         if s == t
-        else arc(states[s], states[t], 0.17 * ((t, s) in present))
+        else arc(states[s], states[t], ((t, s) in present) * PARTING / abs(states[s] - states[t]))
         for s, t in arrows
     ]
 
@@ -143,10 +144,10 @@ def routed(states: Points, arrows: tuple[Arrow, ...]) -> list[Points]:
         if s == t:
             routes = [loop(states[s], direction) for direction in DIRECTIONS]
             outwards = np.exp(1j * np.angle(states[s] - states.mean() + 0.01j))
-            taste = 0.3 * abs(DIRECTIONS - outwards)
+            taste = 0.3 * abs(DIRECTIONS - outwards) + 0.15 * abs(DIRECTIONS**4 - 1)  # or squarely
         else:
-            opposed = (t, s) in arrows
-            bends = BENDS[BENDS > 0] if opposed else BENDS
+            bends = BENDS + ((t, s) in arrows) * PARTING / abs(states[s] - states[t])
+            bends = bends[BENDS >= 0] if (t, s) in arrows else bends
             routes, taste = [arc(states[s], states[t], bend) for bend in bends], 5 * abs(bends)
         to_states = abs(np.array(routes)[..., None] - np.delete(states, [s, t]))
         grazing = np.maximum(1.9 - to_states.min(1), 0).sum(1)
@@ -161,43 +162,46 @@ def routed(states: Points, arrows: tuple[Arrow, ...]) -> list[Points]:
     return curves
 
 
-def outside(points: Points, centres: Points, size: complex | Points) -> Points:
+def outside(points: Points, centres: Points, size: Points) -> Points:
     """The distance from a box at each centre to each point, which is negative inside it."""
     offsets = points - centres[:, None]
-    x, y = abs(offsets.real) - np.real(size) / 2, abs(offsets.imag) - np.imag(size) / 2
+    x, y = abs(offsets.real) - size.real / 2, abs(offsets.imag) - size.imag / 2
     return np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0)
 
 
-def spots(curve: Points, size: complex, beside: bool, middle: complex) -> tuple[Points, Points]:
-    """Places for an arrow's label, and how much each is disliked."""
-    at = np.arange(8, 33, 2)
-    taste = abs(at - 20) / 40
-    if not beside and abs(curve[20] - curve[0]) > 1.5:  # a loop is too small to carry a label
-        return curve[at], taste
+def spots(curve: Points, size: Points, middle: complex) -> tuple[Points, Points, Points]:
+    """Places for an arrow's label, how much each is disliked, and which lie on the arrow."""
+    at = np.arange(7, 34)
     left = 1j * np.exp(1j * np.angle(curve[at + 1] - curve[at - 1]))
-    reach = 0.2 + (abs(left.real) * size.real + abs(left.imag) * size.imag) / 2
-    either_side = np.append(curve[at] + reach * left, curve[at] - reach * left)
-    inwards = abs(either_side - middle) < np.tile(abs(curve[at] - middle), 2)
-    return either_side, np.tile(taste, 2) + 0.2 * inwards
+    # On a slope the label's corner meets the arrow; on the level, the middle of its side.
+    across, up = np.clip(3 * left.real, -1, 1), np.clip(3 * left.imag, -1, 1)
+    reach = 0.27 * left + (across * size.real + 1j * up * size.imag) / 2
+    centres = curve[at] + np.array([[1], [-1], [0]]) * reach
+    inwards = abs(centres - middle) < abs(curve[at] - middle)
+    taste = abs(at - 20) / 20 + 0.2 * inwards
+    return centres.ravel(), taste.ravel(), (centres == curve[at]).ravel()
 
 
 def labelled(states: Points, curves: list[Points], sizes: tuple[complex, ...]) -> Layout:
     """Put each label in turn where it is clearest, and count what still collides."""
-    beside, boxes = len(curves) <= FEW_ARROWS, np.array(sizes)
-    choices = []
-    for i, (curve, size) in enumerate(zip(curves, sizes, strict=True)):
-        centres, taste = spots(curve, size, beside, states.mean())
+    boxes, choices = np.array(sizes), []
+    for i, (curve, size) in enumerate(zip(curves, boxes, strict=True)):
+        centres, taste, upon = spots(curve, size, states.mean())
         others = np.array(curves[:i] + curves[i + 1 :]).ravel()
         to_arrows = outside(others, centres, size).min(1, initial=np.inf)
-        to_states = outside(states, centres, size).min(1) - 1
-        to_own = outside(curve if beside else curve[-1:], centres, size).min(1)
-        clashes = 1.0 * (to_arrows < (0.7 if beside else 0.25)) + (to_states < 0.1)
-        clashes += to_own < (0.1 if beside else 0.8)
-        choices.append((centres, clashes, taste + 0.5 * np.maximum(1.2 - to_arrows, 0)))
+        to_own = outside(curve, centres, size)
+        # A label beside its arrow must be plainly nearer to it than to any other. One that
+        # lies upon its arrow must leave both ends showing.
+        hides = (to_own[:, 0] < 0.6) | (to_own[:, -1] < 1.1) | (len(curves) <= FEW_ARROWS)
+        clashes = 1.0 * (to_arrows < np.where(upon, 0.25, 0.8))
+        clashes += np.where(upon, hides, to_own.min(1) < 0.1)
+        clashes += outside(states, centres, size).min(1) < 1.15
+        taste += np.maximum(np.where(upon, 0.8, 1.4) - to_arrows, 0) + 0.6 * upon
+        choices.append((centres, clashes, taste))
     labels, counts = np.full(len(curves), 1e9 + 0j), np.zeros(len(curves))
     for _, (i, (centres, clashes, taste)) in product(range(3), enumerate(choices)):
         labels[i] = 1e9
-        clashes = clashes + (outside(labels, centres, boxes + boxes[i]) < 0.15).sum(1)
+        clashes = clashes + (outside(labels, centres, boxes + boxes[i]) < 0.3).sum(1)
         best = (10 * clashes + taste).round(6).argmin()
         labels[i], counts[i] = centres[best], clashes[best]
     through_states = (abs(np.array(curves)[..., None] - states) < 0.95).any(1).sum()

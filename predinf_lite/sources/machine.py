@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from predinf_lite.arrays import Floats, Seed, check_size, distribution, non_negative, whole_number
+from predinf_lite.progress import progress_bar
 from predinf_lite.sources import filtering, graphs, measures, minimal
 from predinf_lite.sources.markov import closed_classes, stationary_distribution
 from predinf_lite.sources.symbols import GAP, Data, Label, is_gap, listing, plain, read_symbols
@@ -97,16 +98,14 @@ class Machine:
         ends = np.cumsum(self.transitions[symbol, state, target])
         last_edges = np.flatnonzero(np.diff(state, append=self.n_states))
         ends[last_edges] = np.arange(1, self.n_states + 1)
-        bounds, targets = ends.tolist(), target.tolist()
-        now = int(rng.choice(self.n_states, p=self.start))
-        edges = np.empty(n, dtype=np.int32)
-        for part in np.array_split(edges, 1 + n // 100_000):
-            taken = []
-            for draw in (rng.random(len(part)) * (1 - 1e-12)).tolist():
-                edge = bisect(bounds, now + draw)
-                taken.append(edge)
-                now = targets[edge]
-            part[:] = taken
+        first = rng.choice(self.n_states, p=self.start)  # the target of an extra edge, number −1
+        bounds, targets = ends.tolist(), np.append(target, first).astype(float).tolist()
+        edges, edge = np.empty(n, dtype=np.int32), -1
+        with progress_bar(n, "Sampling") as bar:
+            for part in np.array_split(edges, 1 + n // 10_000):
+                draws = (rng.random(len(part)) * (1 - 1e-12)).tolist()
+                part[:] = [edge := bisect(bounds, targets[edge] + draw) for draw in draws]
+                bar.update(len(part))
         return label_array(self.alphabet)[symbol][edges]
 
     def word_probability(self, word: Data) -> float:

@@ -71,10 +71,14 @@ def markov_order(machine: "Machine") -> float:
     if not machine.is_unifilar:
         # With a finite order R no word longer than R leads to a new belief, and R ≤ n(n − 1)/2.
         observer = explore(machine, machine.stationary, checked_limit(machine))
-        if max(map(len, observer.words)) > n * (n - 1) // 2 or observer.crowded:
+        longest = max(map(len, observer.words))
+        if longest > n * (n - 1) // 2 or observer.crowded:
             return inf
-        raise ValueError(too_many(machine, "causal states", TRUNCATION))
-    allowed, successors = machine.transitions.any(2), machine.transitions.argmax(2)
+        raise ValueError(
+            f"The Markov order is at least {longest}, and may be infinite. "
+            + too_many(machine, "causal states", TRUNCATION)
+        )
+    allowed, successors = machine.transitions.sum(2) > 0, machine.transitions.argmax(2)
     confused, order = ~np.eye(n, dtype=bool), 0  # the pairs that some word of this length leaves
     while confused.any():
         still = np.zeros_like(confused)

@@ -1,6 +1,5 @@
 """Reduce a generator to the simplest machine that makes the same process."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -64,7 +63,7 @@ def blocks_of_copies(transitions: Floats) -> Integers:
 def settled_belief(machine: "Machine") -> Floats:
     """The belief after a long, typical history."""
     belief = machine.stationary
-    for x in replace(machine, alphabet=None).sample(SETTLING, seed=0):  # type: ignore[arg-type]
+    for x in type(machine)(machine.transitions).sample(SETTLING, seed=0):  # as numbers, not labels
         belief = updated(belief, machine.transitions[x])
     return np.where(belief > 1e-30, belief, 0)
 

@@ -1,6 +1,7 @@
 """The example processes of the book."""
 
 from collections.abc import Iterable
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,18 @@ __all__ = [
     "golden_mean",
     "logistic_map",
     "markov_chain",
+    "periodic",
+    "rrxor",
+    "simple_nonunifilar",
+]
+
+__all__ = [
+    "coin",
+    "even",
+    "golden_mean",
+    "logistic_map",
+    "markov_chain",
+    "noisy_chain",
     "periodic",
     "rrxor",
     "simple_nonunifilar",
@@ -88,12 +101,26 @@ def simple_nonunifilar(p: float = 0.5, q: float = 0.5) -> Machine:
     return _binary((0, 1, 0, 1 - p), (0, 1, 1, p), (1, 1, 1, 1 - q), (1, 0, 0, q))
 
 
+def noisy_chain(n_states: int = 3, switch: float = 0.1, error: float = 0.15) -> Machine:
+    """A hidden state that changes with probability `switch`, and is misreported with `error`.
+
+    Each symbol reports the state just entered. A change or an error picks evenly among
+    the other states. In general the causal states are infinitely many (chapter 6).
+    """
+    check_size(whole_number(n_states, "n_states", least=2) ** 3, "The machine", "Use fewer states.")
+    steps, reports = (
+        np.where(np.eye(n_states), 1 - slip, slip / (n_states - 1))
+        for slip in (probability(switch, "switch"), probability(error, "error"))
+    )
+    return Machine(steps * reports[:, None, :])
+
+
 def logistic_map(r: float, n: int, seed: Seed = None) -> Floats:
     """`n` values of x → r x (1 − x), from a random start, after the first 1,000.
 
     These are numbers, not symbols: ``discretize(values, [0.5])`` makes the usual cut.
     """
-    if not 0 <= r <= 4:
+    if not isinstance(r, Real) or not 0 <= float(r) <= 4:
         raise ValueError(f"r must lie from 0 to 4, or the orbit leaves [0, 1]; it is {r!r}.")
     check_size(whole_number(n, "n", least=0), "The orbit", "Draw it in parts.", MAX_SAMPLE)
     x, r = float(np.random.default_rng(seed).uniform(0.1, 0.9)), float(r)

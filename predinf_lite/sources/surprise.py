@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import entr
 
 from predinf_lite.arrays import Floats
+from predinf_lite.progress import progress_bar
 
 if TYPE_CHECKING:
     from predinf_lite.sources.machine import Machine
@@ -104,13 +105,15 @@ def estimates(machine: "Machine", excess: bool) -> Iterator[tuple[float, float, 
 def limit(machine: "Machine", tolerance: float, excess: bool) -> float:
     """The entropy rate, or the excess entropy, to within `tolerance`."""
     best, least, total_work = 0.0, np.inf, 0
-    for value, error, lost, work in estimates(machine, excess):
-        total_work += work
-        if error < least:
-            best, least = value, error
-        good_enough = least < EXACT or (least <= tolerance and total_work > LITTLE_WORK)
-        if good_enough or total_work > MAX_WORK or error < 1.1 * lost:
-            break
+    with progress_bar(MAX_WORK, "Following histories") as bar:
+        for value, error, lost, work in estimates(machine, excess):
+            total_work += work
+            if error < least:
+                best, least = value, error
+            good_enough = least < EXACT or (least <= tolerance and total_work > LITTLE_WORK)
+            if good_enough or total_work > MAX_WORK or error < 1.1 * lost:
+                break
+            bar.update(work)
     if least > tolerance:
         raise ValueError(
             "An observer's beliefs about this machine are too many, or settle too slowly, to find "

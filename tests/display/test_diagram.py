@@ -3,7 +3,7 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from generators import random_unifilar
+from generators import random_chain, random_unifilar
 from IPython.core.formatters import DisplayFormatter
 from known import PROCESSES
 from matplotlib.figure import Figure
@@ -65,6 +65,19 @@ def test_transient_states_are_set_apart():
 def test_a_large_machine_drops_its_labels():
     assert len(drawn(random_unifilar(20, 2, seed=0)).texts) == 20
     assert not drawn(random_unifilar(60, 2, seed=0)).texts
+
+
+def test_labels_that_would_collide_are_dropped_unless_asked_for():
+    everything_to_everything = random_chain(6, 1)
+    assert len(drawn(everything_to_everything).texts) == 6
+    assert len(drawn(everything_to_everything, labels=True).texts) == 6 + 36
+
+
+def test_states_grow_to_hold_long_names():
+    ax = drawn(processes.golden_mean(), names=["thunderstorm", "two\nlines"])
+    for name in ax.texts[-2:]:
+        box = name.get_window_extent().transformed(ax.transData.inverted())
+        assert np.hypot(*box.size) < 2 and name.get_fontsize() > 7
 
 
 def test_given_positions_are_kept_up_to_scale():

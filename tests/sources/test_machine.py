@@ -76,6 +76,14 @@ def test_bad_machines_are_refused(arguments, message):
         pi.Machine(*arguments)
 
 
+def test_a_noisy_chain_lies_between_a_markov_chain_and_a_die():
+    clear, blind = (processes.noisy_chain(3, 0.1, error) for error in (0, 2 / 3))
+    assert clear.markov_order() == 1 and blind.markov_order() == 0
+    assert clear.entropy_rate() == pytest.approx(pi.entropy([0.9, 0.05, 0.05]))
+    alternating = processes.noisy_chain(2, 1, 0.2)
+    assert alternating.word_probability([0, 0]) == pytest.approx(0.8 * 0.2)
+
+
 def test_logistic_map_obeys_its_rule():
     orbit = processes.logistic_map(3.9, 100, seed=0)
     np.testing.assert_allclose(orbit[1:], 3.9 * orbit[:-1] * (1 - orbit[:-1]))
