@@ -2,7 +2,9 @@
 
 An error is the largest one in the correlations (or slownesses) that the fitted features
 really have, against a QR factorisation of the whole data. scikit-learn finds one pair at a
-time, so it is asked for a few only; we always find all 50.
+time, so it is asked for a few only; we always find all 50. It is run with its default
+tolerance, and with one that nearly matches our accuracy. Our slow features weigh the first
+and last samples by half, which shows as an error near 1/SAMPLES or below.
 """
 
 from timing import print_header, print_row, timed  # isort: skip
@@ -39,12 +41,12 @@ def compare_cca(data: np.ndarray) -> None:
     past, future = data[:-1], data[1:]
     truth = np.linalg.svd(basis(future).T @ basis(past), compute_uv=False)
     ours, canonical = timed(lambda: gaussian.cca(gaussian.covariances(data)))
-    for n in (2, 5, 10):
-        theirs, peer = timed(partial(CCA(n, tol=1e-12).fit, past, future))
+    for n, tolerance in [(2, 1e-6), (2, 1e-12), (10, 1e-6), (10, 1e-12)]:
+        theirs, peer = timed(partial(CCA(n, tol=tolerance).fit, past, future))
         pairs = [(past @ canonical.directions[:n].T, future @ canonical.future_directions[:n].T)]
         pairs.append(peer.transform(past, future))
         errors = [np.abs(np.diag(np.corrcoef(x.T, y.T), n) - truth[:n]).max() for x, y in pairs]
-        report(f"CCA, {n} pairs", ours, theirs, errors)
+        report(f"CCA, {n} pairs, tol={tolerance:g}", ours, theirs, errors)
 
 
 def compare_slow_features(data: np.ndarray) -> None:

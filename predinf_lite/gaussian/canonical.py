@@ -1,5 +1,6 @@
 """Canonical correlation analysis: the one decomposition behind chapters 10 and 11."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,7 @@ def cca(cov: Covariances) -> CanonicalCorrelations:
     Pairs with no correlation are left out. A constant channel, or one that earlier
     channels determine, gets weight zero. Each direction's largest entry is positive.
     Directions of equal correlation are fixed only up to a rotation among themselves.
+    A correlation of 1 is an error, and one with 1 − ρ² under 1 / `n_samples` gets a warning.
 
     >>> cca(Covariances(4, 1, 1))
     CanonicalCorrelations([0.5])
@@ -69,13 +71,31 @@ def cca(cov: Covariances) -> CanonicalCorrelations:
     past_rows, future_rows = past_rows @ past, future_rows @ future
     # A direction that is a small difference of large terms has that much more rounding.
     terms = past_rows**2 @ np.diag(cov.past) + future_rows**2 @ np.diag(cov.future)
-    if (1 - correlations**2 < 1e-14 * terms + 1e-12).any():
-        raise ValueError(
-            "Part of the future is perfectly predictable, as far as rounding can tell, so the "
-            "information is infinite. Drop any channel that is a clock, a pure tone, or a delayed "
-            "or averaged copy of another; or add a little measurement noise."
-        )
+    require_doubt(1 - correlations**2, 1e-14 * terms + 1e-12, cov.n_samples)
+    # The edge of the spectrum for independent samples of unrelated Gaussians (Wachter's law).
     p, f = (len(rows) / (cov.n_samples or np.inf) for rows in (past, future))
     floor = float(np.sqrt(p * (1 - f)) + np.sqrt(f * (1 - p)))
     sign = signs(past_rows)
     return CanonicalCorrelations(correlations, sign * past_rows, sign * future_rows, floor, cov)
+
+
+def require_doubt(unexplained: Floats, rounding: Floats, n_samples: int | None) -> None:
+    """Refuse a correlation of 1, and warn of one that the record is too short to tell from 1."""
+    causes = (
+        "Look for a channel that has a trend, grows without limit, is a clock or a pure tone, or "
+        "is a delayed or smoothed copy of another. Drop it, take its differences, or add a little "
+        "measurement noise."
+    )
+    if (unexplained < rounding).any():
+        raise ValueError(
+            "Part of the future is perfectly predictable, as far as rounding can tell, so the "
+            f"information is infinite. {causes}"
+        )
+    # A stationary direction takes about 1 / (1 − ρ²) steps to forget where it was.
+    if n_samples is not None and (unexplained * n_samples < 1).any():
+        warnings.warn(
+            f"A correlation is so near 1 that {n_samples:,} windows may not be enough to measure "
+            f"its information, and the source may be unstable. {causes}",
+            RuntimeWarning,
+            stacklevel=3,
+        )

@@ -20,7 +20,7 @@ class GaussianBottleneck:
     """The state s = M past + ξ, where M is `projection` and ξ is white noise of unit variance.
 
     M has a row for each direction of `canonical` whose critical price is above `lam`.
-    `memory` is I[s; past] and `predictive_power` is I[s; future].
+    It applies to a past less its mean.
     """
 
     lam: float
@@ -49,14 +49,17 @@ class GaussianBottleneck:
 
     @property
     def projection(self) -> Floats:
+        """M, with a row for each state variable and a column for each value of the past."""
         return self.gains[:, None] * self.canonical.directions[: self.n_states]
 
     @property
     def memory(self) -> float:
+        """I[s; past] = ½ Σ ln(1 + gain²)."""
         return float(np.sum(logit(self._active) - logit(self.lam)) / 2)
 
     @property
     def predictive_power(self) -> float:
+        """I[s; future] = ½ Σ ln[(1 − λ) / (1 − ρ²)], over the active directions."""
         return float(np.sum(np.log1p((self._active - self.lam) / (1 - self._active))) / 2)
 
     @property
@@ -77,7 +80,7 @@ class GaussianBottleneck:
         trust = (1 - self.lam / self._active) / (1 - self.lam)  # gain² / (1 + gain²)
         rows, mean = (cov.cross @ directions.T * trust) @ directions, cov.future_window.mean
         trials = cov.past_window.project(data, rows)
-        return one_or_all(trial.reshape(-1, *mean.shape) + mean for trial in trials)
+        return one_or_all([trial.reshape(-1, *mean.shape) + mean for trial in trials])
 
     def forecast(self, history: Data) -> Floats:
         """The mean of the future that follows `history`, as a step × channel array."""
@@ -93,7 +96,7 @@ def bottleneck(cov: Covariances, lam: float) -> GaussianBottleneck:
     """
     if np.ndim(lam):
         raise ValueError("lam must be one number. For several, use information_curve.")
-    return information_curve(cov, [lam])[0]
+    return information_curve(cov, non_negative([lam], "lam"))[0]
 
 
 def information_curve(cov: Covariances, lams: ArrayLike | None = None) -> InformationCurve:
@@ -106,16 +109,21 @@ def information_curve(cov: Covariances, lams: ArrayLike | None = None) -> Inform
     [0, 1]
     """
     canonical = cca(cov)
-    ceiling, critical = canonical.predictive_information, canonical.critical_lams
-    if lams is None and len(critical):
-        lowest = 0.01 * ceiling / len(critical)  # each direction loses about λ/2
-        lams = expit(np.linspace(logit(critical[0]), logit(lowest), GRID_POINTS))
-        lams[0] = critical[0]  # exactly, so that the first model is empty
-    prices = non_negative([1.0] if lams is None else lams, "lam", 1)
+    prices = spread_prices(canonical) if lams is None else non_negative(lams, "lams", 1)
     if not prices.all():
         raise ValueError(
             "lam must be above 0: a real number kept exactly takes infinite memory. "
             "For the limit, use a small lam, or cca."
         )
     models: Any = tuple(GaussianBottleneck(float(lam), canonical) for lam in prices)
-    return InformationCurve(models, ceiling)
+    return InformationCurve(models, canonical.predictive_information)
+
+
+def spread_prices(canonical: CanonicalCorrelations) -> Floats:
+    """Equal steps in the log-odds of λ, which are equal steps in each direction's memory."""
+    critical = canonical.critical_lams
+    if not len(critical):
+        return np.array([1.0])
+    lowest = 0.01 * canonical.predictive_information / len(critical)  # each loses about λ/2
+    later = expit(np.linspace(logit(critical[0]), logit(lowest), GRID_POINTS))[1:]
+    return np.append(critical[0], later)  # exactly that, so that the first model is empty

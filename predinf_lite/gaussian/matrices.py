@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats
+from predinf_lite.arrays import Floats, check_size
+from predinf_lite.progress import progress_bar
 
 MAX_DIMENSION = 4000  # steps × channels, of a past and a future together
 REDUNDANT = 1e-12  # a variable that others explain up to this share of its variance
@@ -27,7 +28,9 @@ def matrix(
 
 def square(values: ArrayLike, name: str) -> Floats:
     array = matrix(values, name)
-    return matrix(array, name, columns=len(array))
+    if array.shape[0] != array.shape[1]:
+        raise ValueError(f"{name} must be a square matrix, but its shape is {array.shape}.")
+    return array
 
 
 def standardised(covariance: Floats) -> tuple[Floats, Floats]:
@@ -56,13 +59,15 @@ def whitening(covariance: Floats) -> Floats:
     """
     correlation, spread = standardised(covariance)
     rows, kept = np.zeros_like(correlation), 0
-    for i in range(len(correlation)):
-        earlier = rows[:kept, :i]
-        row = np.append(-(earlier @ correlation[i, :i]) @ earlier, 1)
-        variance = row @ correlation[: i + 1, : i + 1] @ row
-        if variance > REDUNDANT * (row @ row):  # rounding grows with the row's length
-            rows[kept, : i + 1] = row / np.sqrt(variance)
-            kept += 1
+    with progress_bar(len(correlation), "whitening") as bar:
+        for i in range(len(correlation)):
+            earlier = rows[:kept, :i]
+            row = np.append(-(earlier @ correlation[i, :i]) @ earlier, 1)
+            variance = row @ correlation[: i + 1, : i + 1] @ row
+            if variance > REDUNDANT * (row @ row):  # rounding grows with the row's length
+                rows[kept, : i + 1] = row / np.sqrt(variance)
+                kept += 1
+            bar.update()
     return rows[:kept] / spread
 
 
@@ -71,6 +76,11 @@ def signs(rows: Floats) -> Floats:
     size = np.abs(rows)
     largest = np.argmax(size >= (1 - 1e-6) * size.max(1, keepdims=True), axis=1)
     return np.sign(np.take_along_axis(rows, largest[:, None], axis=1))
+
+
+def check_dimension(dimension: int) -> None:
+    advice = "Use shorter windows or fewer channels; time runs down the rows."
+    check_size(dimension, "The number of values in a window", advice, MAX_DIMENSION)
 
 
 def require_samples(n_samples: int | None, dimension: int) -> None:

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats, whole_number
-from predinf_lite.gaussian.matrices import matrix, require_covariance, square
-from predinf_lite.gaussian.series import Window, check_dimension, read_series, window_moments
+from predinf_lite.gaussian.matrices import check_dimension, matrix, require_covariance, square
+from predinf_lite.gaussian.series import read_series
 from predinf_lite.gaussian.systems import LinearSystem
+from predinf_lite.gaussian.windows import Window, window_moments
 from predinf_lite.sources.symbols import Data
 
-ONE_STEP = Window(np.zeros((1, 0)))  # stands for one step of zero mean, of whatever width
 
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Covariances:
     """The covariance of the `past`, that of the `future`, and `cross` = Cov(future, past).
 
     A past lists its steps from the newest back, and a future from the soonest on, with
     all the channels of a step together. `n_samples` is the number of windows averaged,
-    or None if the covariances are exact. The two windows hold the means.
+    or None if the covariances are exact. `covariances` also fills in the two windows,
+    which hold the means; without them, a past and a future are one step of mean zero.
 
     >>> Covariances(1, 1, 0.8)
     Covariances(past=1×1, future=1×1, exact)
@@ -29,20 +29,30 @@ class Covariances:
     past: Floats
     future: Floats
     cross: Floats
-    n_samples: int | None = None
-    past_window: Window = ONE_STEP
-    future_window: Window = ONE_STEP
+    n_samples: int | None
+    past_window: Window
+    future_window: Window
 
-    def __post_init__(self) -> None:
-        past, future = square(self.past, "past"), square(self.future, "future")
-        cross = matrix(self.cross, "cross, which is Cov(future, past),", len(future), len(past))
+    def __init__(
+        self,
+        past: ArrayLike,
+        future: ArrayLike,
+        cross: ArrayLike,
+        n_samples: int | None = None,
+        past_window: Window | None = None,
+        future_window: Window | None = None,
+    ) -> None:
+        past, future = square(past, "past"), square(future, "future")
+        cross = matrix(cross, "cross, which is Cov(future, past),", len(future), len(past))
         require_covariance(np.block([[past, cross.T], [cross, future]]), "The joint matrix")
-        if self.n_samples is not None:
-            whole_number(self.n_samples, "n_samples")
-        vars(self).update(past=past, future=future, cross=cross)
-        for name, block in [("past_window", past), ("future_window", future)]:
-            if vars(self)[name] is ONE_STEP:
-                vars(self)[name] = Window(np.zeros((1, len(block))))
+        vars(self).update(  # the class is frozen
+            past=past,
+            future=future,
+            cross=cross,
+            n_samples=None if n_samples is None else whole_number(n_samples, "n_samples"),
+            past_window=past_window or Window(np.zeros((1, len(past)))),
+            future_window=future_window or Window(np.zeros((1, len(future)))),
+        )
 
     def __repr__(self) -> str:
         past, future = (
@@ -57,11 +67,12 @@ def covariances(
 ) -> Covariances:
     """The covariances of `past` steps and the `future` steps that follow them.
 
-    They are exact for a `LinearSystem`. Data is one series, a time × channel array or
-    data frame, or a list of those (several trials). NaN in any channel is a gap, and no
-    window crosses a gap or a trial's end. With `inputs`, data for the same times, the
-    past is cut from the inputs and the future from `source`. A past and a future may
-    hold 4,000 values between them.
+    They are exact for a `LinearSystem`. Data is one series, a time × channel array, a data
+    frame or dictionary of series, or a list of those (several trials). It is taken to be
+    stationary and evenly spaced in time. NaN in any channel is a gap, and no window
+    crosses a gap or a trial's end. With `inputs`, data for the same times, the past is
+    cut from the inputs and the future from `source`. A past and a future may hold 4,000
+    values between them (chapter 10).
 
     >>> covariances(LinearSystem(0.5, Q=3), past=2).cross.tolist()
     [[2.0, 1.0]]
@@ -79,6 +90,7 @@ def covariances(
         series = replace(outputs, values=np.hstack([given.values, outputs.values]))
     whole = series.whole(past + future)
     mean, joint = window_moments(series.values, whole, past + future)
+    # Each window's values are numbered [step, channel], and then dealt to the two sides.
     places = np.arange(mean.size).reshape(mean.shape)
     before = places[past - 1 :: -1, : given.values.shape[1]]
     after = places[past:, -outputs.values.shape[1] :]
@@ -110,6 +122,7 @@ def input_output(
     """
     past, future = whole_number(past, "past"), whole_number(future, "future")
     system = LinearSystem(A, C=C)
+    B = matrix(B, "B").T if np.ndim(B) == 1 else B  # a vector is one input
     kicks, views = [matrix(B, "B", rows=len(system.A))], [system.C]
     n_inputs, n_outputs = kicks[0].shape[1], len(system.C)
     check_dimension(past * n_inputs + future * n_outputs)

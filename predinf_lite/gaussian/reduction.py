@@ -38,6 +38,8 @@ class ReducedSystem:
 def reduced_system(cov: Covariances, order: int) -> ReducedSystem:
     """The past–future bottleneck's system, with `order` state variables.
 
+    The regression of the future on the leading canonical variables has the blocks C, CA,
+    CA², …, and A is fitted to the shift from each to the next (chapter 11).
     The order that a price λ buys is ``bottleneck(cov, lam).n_states``. With exact
     covariances and all the directions, the poles and lag covariances are the true ones.
 
@@ -59,7 +61,7 @@ def reduced_system(cov: Covariances, order: int) -> ReducedSystem:
     A, _, rank, _ = np.linalg.lstsq(sooner, later, rcond=1e-10)
     if rank < order:
         raise ValueError(
-            f"A future of {steps} steps is too short to show how {order} state variables move. "
+            f"With future={steps}, the future is too short to show a system of order {order}. "
             f"Use a lower order, or a longer future (up to {order + 1} steps may be needed)."
         )
     return ReducedSystem(A, response[0], directions @ cov.past[:, : cov.past_window.mean.shape[1]])

@@ -6,15 +6,10 @@ from typing import Any
 import numpy as np
 
 from predinf_lite.arrays import Floats, whole_number
-from predinf_lite.gaussian.matrices import require_samples, signs, whitening
-from predinf_lite.gaussian.series import (
-    Window,
-    check_dimension,
-    one_or_all,
-    read_series,
-    window_moments,
-)
+from predinf_lite.gaussian.matrices import check_dimension, require_samples, signs, whitening
+from predinf_lite.gaussian.series import one_or_all, read_series
 from predinf_lite.gaussian.systems import LinearSystem
+from predinf_lite.gaussian.windows import Window, window_moments
 from predinf_lite.sources.symbols import Data
 
 
@@ -47,7 +42,9 @@ class SlowFeatures:
 def slow_features(source: LinearSystem | Data, past: int = 1, lag: int = 1) -> SlowFeatures:
     """The linear features of `past` steps that change least over `lag` steps.
 
-    The source is as for `covariances`. Signs and redundant channels are as for `cca`.
+    They minimise ⟨(y(t + lag) − y(t))²⟩. The source is as for `covariances`, and signs and
+    redundant channels are as for `cca`. If `lag` is under `past` the two windows overlap,
+    and even white noise has slow features.
 
     >>> slow_features(LinearSystem([[-0.9, 0], [0, 0.5]]))
     SlowFeatures(slowness=[1. , 3.8])
@@ -74,8 +71,10 @@ def paired_pasts(
         joint = source.covariance_at(np.append(-np.arange(past), lag - np.arange(past)))
         return window, joint.reshape(2, window.mean.size, 2, -1), None
     series = read_series(source)
+    # Set each time beside the one `lag` steps later, as twice as many channels.
     pairs, whole = np.hstack([series.values[:-lag], series.values[lag:]]), series.whole(past + lag)
     mean, joint = window_moments(pairs, whole, past)
+    # From [step, which, channel], oldest first, to [which, step, channel], newest first.
     order = np.arange(mean.size).reshape(past, 2, -1)[::-1].transpose(1, 0, 2)
     means, places = mean.take(order), order.ravel()
     joint = joint.reshape(mean.size, -1)[places][:, places]

@@ -1,5 +1,7 @@
 """A linear system driven by Gaussian noise: the exact source of chapters 10 and 11."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,46 +9,48 @@ from predinf_lite.arrays import Floats, Integers, Seed, check_size, whole_number
 from predinf_lite.gaussian.matrices import matrix, require_covariance, square, whitening
 
 
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class LinearSystem:
     """A hidden state z that moves as z′ = A z + w, and is seen as x = C z + v.
 
     The noises w and v are Gaussian and fresh at every step. They have covariances `Q`
-    and `R`, and Cov(w, v) is `S`. Left out, `Q` and `C` are the identity and `R` and `S`
-    are zero. `A` must be stable, and `P` is the stationary covariance of z.
+    and `R`, and Cov(w, v) is `S`. One number for `Q` or `R` is the variance of every
+    component. Left out, `C` is the identity and `S` is zero. `A` must be stable, and `P`
+    is the stationary covariance of z, which solves P = A P Aᵀ + Q (chapter 11).
 
     >>> LinearSystem(0.5, Q=3).lag_covariance(1).tolist()
     [[2.0]]
     """
 
+    A: Floats
+    Q: Floats
+    C: Floats
+    R: Floats
+    S: Floats
+    P: Floats
+
     def __init__(
         self,
         A: ArrayLike,
-        Q: ArrayLike | None = None,
+        Q: ArrayLike = 1,
         C: ArrayLike | None = None,
-        R: ArrayLike | None = None,
+        R: ArrayLike = 0,
         S: ArrayLike | None = None,
     ) -> None:
-        self.A = square(A, "A")
-        order = len(self.A)
-        self.C = matrix(np.eye(order) if C is None else C, "C", columns=order)
-        seen = len(self.C)
-        self.Q = matrix(np.eye(order) if Q is None else Q, "Q", order, order)
-        self.R = matrix(np.zeros((seen, seen)) if R is None else R, "R", seen, seen)
-        self.S = matrix(np.zeros((order, seen)) if S is None else S, "S", order, seen)
-        self._noise = np.block([[self.Q, self.S], [self.S.T, self.R]])
+        A = square(A, "A")
+        C = matrix(np.eye(len(A)) if C is None else C, "C", columns=len(A))
+        Q, R = noise_matrix(Q, "Q", len(A)), noise_matrix(R, "R", len(C))
+        S = matrix(np.zeros(C.T.shape) if S is None else S, "S", len(A), len(C))
+        vars(self).update(A=A, Q=Q, C=C, R=R, S=S)  # the class is frozen
         require_covariance(self._noise, "The noise's [[Q, S], [Sᵀ, R]]")
-        if (radius := np.abs(self.poles).max()) > 1 - 1e-9:
-            raise ValueError(
-                f"The system is unstable: A has an eigenvalue of size {radius:.6g}, so there is "
-                "no stationary state. Every eigenvalue must be smaller than 1 in size."
-            )
-        # P = Σ Aᵏ Q Aᵏᵀ, doubling the terms each round. Unlike a solver, this ignores units.
-        self.P, power = self.Q, self.A
-        for _ in range(40):
-            self.P, power = self.P + power @ self.P @ power.T, power @ power
+        vars(self).update(P=stationary_covariance(A, Q))
 
     def __repr__(self) -> str:
         return f"LinearSystem(order={len(self.A)}, channels={len(self.C)})"
+
+    @property
+    def _noise(self) -> Floats:
+        return np.block([[self.Q, self.S], [self.S.T, self.R]])
 
     @property
     def poles(self) -> Floats:
@@ -78,6 +82,27 @@ class LinearSystem:
         for t in range(1, n):
             z[t] += self.A @ z[t - 1]
         return z @ self.C.T + v
+
+
+def noise_matrix(values: ArrayLike, name: str, size: int) -> Floats:
+    array = matrix(values, name)
+    return array * np.eye(size) if np.ndim(values) == 0 else matrix(array, name, size, size)
+
+
+def stationary_covariance(A: Floats, Q: Floats) -> Floats:
+    """P = Σ Aᵏ Q Aᵏᵀ, doubling the terms each round. Unlike scipy's solver, it ignores units."""
+    if (radius := np.abs(np.linalg.eigvals(A)).max()) > 1 - 1e-9:
+        raise ValueError(
+            f"The system is unstable: A has an eigenvalue of size {radius:.6g}, so there is "
+            "no stationary state. Every eigenvalue must be smaller than 1 in size."
+        )
+    P, power = Q, A
+    with np.errstate(over="ignore", invalid="ignore"):
+        for _ in range(40):
+            P, power = P + power @ P @ power.T, power @ power
+    if not np.isfinite(P).all():
+        raise ValueError("The variance of the state is too large to hold. Change its units.")
+    return P
 
 
 def draw_gaussian(covariance: Floats, n: int, rng: np.random.Generator) -> Floats:

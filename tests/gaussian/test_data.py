@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.linalg import eigh
+from scipy.signal import lfilter
 
 import predinf_lite as pi
 from predinf_lite import gaussian
 from predinf_lite.gaussian import Covariances, LinearSystem, cca, covariances, slow_features
 
-SYSTEM = LinearSystem([[0.5, -0.6, 0], [0.4, 0.6, 0.2], [0, 0, -0.7]], R=0.3 * np.eye(3))
+SYSTEM = LinearSystem([[0.5, -0.6, 0], [0.4, 0.6, 0.2], [0, 0, -0.7]], R=0.3)
 DATA = SYSTEM.sample(3000, seed=0) + [5, -2, 0]
 DATA.flags.writeable = False
 X, Y, Z = DATA.T
@@ -91,6 +92,11 @@ def test_every_form_of_the_same_data_gives_the_same_answer():
         pd.DataFrame(gappy),
         pd.DataFrame(gappy).astype("Float64"),
         np.ma.masked_invalid(gappy),
+        dict(zip("abc", gappy.T, strict=True)),
+        [dict(zip("abc", trial.T.tolist(), strict=True)) for trial in trials],
+        pd.DataFrame(gappy, columns=list("abc")).to_records(index=False),
+        zip(*gappy.T, strict=True),
+        iter([*trials, DATA[:0]]),
         [(x, None if np.isnan(y) else y, z) for x, y, z in gappy],
     ]
     for form in forms:
@@ -120,6 +126,16 @@ def test_a_redundant_channel_changes_nothing(extra):
 @pytest.mark.parametrize("data", [DATA * [1e-8, 1, 1e8], DATA + [1e6, 0, 0], np.c_[0 * X, X, DATA]])
 def test_units_offsets_and_order_change_no_information(data):
     assert_allclose(everything(data)[0], everything(DATA)[0], atol=1e-9)
+
+
+def test_one_number_is_the_variance_of_every_component():
+    system = LinearSystem(np.diag([0.5, 0]), Q=3, R=2)
+    assert_allclose(system.lag_covariance(0), np.diag([3 / (1 - 0.5**2) + 2, 3 + 2]))
+
+
+def test_vectors_stand_for_one_input_and_one_output():
+    hankel = gaussian.input_output(np.diag([0.5, 0]), [1, 2], [4, 1], 2, 2).cross
+    assert_allclose(hankel, [[6, 2], [2, 1]])
 
 
 def test_units_do_not_matter_to_an_exact_system():
@@ -219,6 +235,15 @@ def test_a_perfectly_predictable_direction_is_refused(channel):
         cca(covariances(np.c_[DATA, channel], 2, 2))
 
 
+@pytest.mark.parametrize("feedback", [[1, -1.05], [1, -1.8, 1.1]])
+def test_data_from_an_unstable_system_is_not_taken_at_face_value(feedback):
+    growing = lfilter([1], feedback, NOISE[:, 0])
+    with pytest.warns(RuntimeWarning, match="unstable"):
+        cca(covariances(growing[:150], 2, 2))
+    with pytest.raises(ValueError, match="grows without limit"):
+        cca(covariances(growing[:1000], 2))
+
+
 FRAME = pd.DataFrame(DATA, columns=["a", "b", "c"])
 MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
 
@@ -235,7 +260,10 @@ MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
         (lambda: covariances(DATA.T), "too large"),
         (lambda: covariances(SYSTEM, 10**9), "too large"),
         (lambda: slow_features(SYSTEM, 10**12), "too large"),
-        (lambda: covariances([]), "not empty"),
+        (lambda: covariances([]), "empty"),
+        (lambda: covariances(FRAME[[]]), "empty"),
+        (lambda: covariances({"a": X, "b": Y[1:]}), "one length"),
+        (lambda: covariances(X + 1j * Y), "complex"),
         (lambda: covariances("abc"), "time × channel"),
         (lambda: covariances(DATA.tolist()), "ambiguous"),
         (lambda: covariances([DATA, DATA[:, :2]]), "same channels"),
@@ -251,7 +279,9 @@ MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
         (lambda: LinearSystem(1.0), "unstable"),
         (lambda: LinearSystem([[0, 1], [-1, 0]]), "unstable"),
         (lambda: gaussian.input_output(1.1, 1, 1), "unstable"),
-        (lambda: LinearSystem([[0.5, 0.1]]), "shape"),
+        (lambda: LinearSystem([0.5, 0.1]), "square"),
+        (lambda: LinearSystem(np.eye(2) / 2, Q=[1, 2]), "shape"),
+        (lambda: LinearSystem([[0.5, 1e200], [0, 0.5]]), "units"),
         (lambda: LinearSystem(0.5j), "real numbers"),
         (lambda: LinearSystem(0.5, Q=-1), "negative variance"),
         (lambda: Covariances(1, 1, 1.1), "above 1"),
@@ -267,6 +297,8 @@ MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
         (lambda: gaussian.reduced_system(covariances(SYSTEM), 2), "too short"),
         (lambda: MODEL.transform(X), "3 channels"),
         (lambda: MODEL.transform(FRAME[["b", "a", "c"]]), "in that order"),
+        (lambda: MODEL.transform({"b": Y, "a": X, "c": Z}), "in that order"),
+        (lambda: MODEL.forecast(DATA[-1]), "a row for each time"),
         (lambda: MODEL.forecast(DATA[:1]), "past of 2 steps"),
         (lambda: MODEL.forecast(np.vstack([DATA, [0, np.nan, 0]])), "without a gap"),
     ],
