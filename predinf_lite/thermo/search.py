@@ -58,10 +58,15 @@ class Family:
         # Good devices often have full traffic, so most of these are drawn beyond it and clipped.
         points = rng.uniform(0, rng.choice([1.5, 20]), shape)
         scale = min(box[0, 1], 6) * rng.uniform(0.05, 1, (CANDIDATES, 1, 1)) ** 2
-        points[..., : self.n_states] = scale * rng.random((*shape[:2], self.n_states))
+        heights = rng.random((*shape[:2], self.n_states))
+        # In every other one, each input favours a single state, as a large memory requires.
+        heights[::2] = heights[::2] > heights[::2].min(-1, keepdims=True)
+        points[..., : self.n_states] = scale * heights
         points = np.clip(points.reshape(CANDIDATES, -1), *box.T)
         values = np.maximum(self.measure(points), 1e-9)
-        return points[(values[goal] / values[0] + np.abs(np.log(values[0] / memory)) / 4).argmin()]
+        # What is cheap at one memory may be dear at another, so some starts insist on being near.
+        distance = rng.choice([0.25, 4]) * np.abs(np.log(values[0] / memory))
+        return points[(values[goal] / values[0] + distance).argmin()]
 
     def descend(self, point: Floats, box: Floats, memory: float, goal: int) -> tuple[float, Floats]:
         """The cost and place of the cheapest point with the right memory, on the way downhill."""
@@ -112,7 +117,7 @@ def efficient_device(
     max_energy: float = 8.0,
     beta: float = 1,
     minimise: str = "dissipation",
-    starts: int = 8,
+    starts: int = 12,
     seed: Seed = 0,
 ) -> Device:
     """The device that dissipates least in the steady state while keeping `memory` nats.

@@ -92,14 +92,17 @@ class Lottery:
 
     Row r owns the tickets from 256 r to 256 (r + 1), and shares them out among its
     outcomes. A whole ticket names its winner at once. The few that are shared by several
-    outcomes are settled with more random digits, so the draw is exact.
+    outcomes are settled with more random digits, so that even
+    a probability of 10⁻¹⁰ is respected.
     """
 
     def __init__(self, probabilities: Floats) -> None:
         n_rows, self.n_outcomes = probabilities.shape
         check_size(256 * n_rows, "The table of draws", "Use fewer states or inputs.")
         shares = probabilities.cumsum(1)
-        self.ends = 256 * (shares / shares[:, -1:] + np.arange(n_rows)[:, None]).ravel()
+        # Unrounded, a last digit could make a ticket shared, and so change what a seed gives.
+        ends = (256 * shares / shares[:, -1:]).round(10)
+        self.ends = (ends + 256 * np.arange(n_rows)[:, None]).ravel()
         tickets = np.arange(256 * n_rows)
         owners = self.ends.searchsorted(tickets, "right")
         winners = np.where(self.ends[owners] >= tickets + 1, owners % self.n_outcomes, -1)

@@ -31,6 +31,13 @@ def test_a_seed_fixes_the_runs():
     assert (first == again).all() and (first != other).any()
 
 
+def test_a_last_digit_does_not_change_what_a_seed_gives():
+    rows = np.zeros(5000, dtype=int)
+    exact, nudged = (Lottery(np.array([[0.5 + d, 0.3, 0.2 - d]])) for d in (0, 3e-16))
+    draws = [lottery.draw(rows, np.random.default_rng(0)) for lottery in (exact, nudged)]
+    assert (draws[0] == draws[1]).all()
+
+
 def gaussian_work(rng, n, spread, change, beta):
     """Gaussian work that obeys Eq. 13. `spread` is in kT."""
     return change + rng.normal(spread**2 / 2, spread, n) / beta
