@@ -34,10 +34,11 @@ def recursive_bottleneck(
     the long run. It is exact for a `Machine`, and counted for data. Futures that are too
     short hide structure; by default they are the longest with at most 16 possible words.
 
-    A machine, or data in one batch, is gone through up to `iterations` times. With `block`,
-    the data is read once, and the rule changes after every `block` symbols; 1 is online.
-    Only then is `seed` used. `schedule` gives λ for iteration j = 1, 2, …. By default that
-    is `lam`, except that learning in blocks starts from 1 and falls as the counts grow.
+    A machine, or data in one batch, is gone through up to `iterations` times; data no more
+    than 20 times after its best rule. With `block`, the data is read once, and the rule
+    changes after every `block` symbols; 1 is online. Only then is `seed` used. `schedule`
+    gives λ for iteration j = 1, 2, …. By default that is `lam`, except that in blocks it
+    starts high and falls towards `lam` as the counts grow.
 
     Eqs 28–31 can lower Eq. 27. So the result is the best at `lam` of all the iterates, the
     one-state model and, except in blocks, the iterates at λ → 0. It need not be the global

@@ -17,6 +17,7 @@ from predinf_lite.sources.symbols import GAP
 
 Schedule = Callable[[int], float]
 
+PATIENCE = 20  # iterations without a better rule; on real data, rules can wander for ever
 SNAPSHOTS = 20  # of a model that learns block by block
 ROUNDS = 20  # of Eqs 28–31 after a block, but no more than it has symbols
 NUDGE = 1e-3  # lets copies of a state come apart
@@ -55,6 +56,9 @@ def in_layers(
             repeats = np.abs(terms - earlier).max(1) < max(world.resolution / 100, 1e-9)
             if lam_j == lam and repeats.any():  # at rest, or going round in a cycle
                 at_rest = bool(repeats[-1])
+                break
+            tried = [iterate.objective for iterate in history if iterate.lam == lam]
+            if isinstance(world, Counted) and len(tried) - np.argmax(tried) > PATIENCE:
                 break
             earlier.append(terms)
             if model.objective > terms.sum():  # letting the rule run is then a short cut

@@ -151,6 +151,12 @@ def test_running_out_of_iterations_shows():
     assert model.converged and not model.history[-1].converged
 
 
+def test_a_wandering_iteration_is_stopped():
+    model = pi.recursive_bottleneck(pi.datasets.opticks()[:3000], 0.1, max_states=6)
+    objectives = [iterate.objective for iterate in model.history]
+    assert len(objectives) == np.argmax(objectives) + 21 and not model.history[-1].converged
+
+
 @pytest.mark.parametrize("name", FINITE)
 @pytest.mark.parametrize("lam", [0, 0.02])
 def test_a_batch_of_data_gives_the_machine(name, lam):
