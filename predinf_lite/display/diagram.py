@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle
@@ -16,14 +17,14 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, check_size
+from predinf_lite.arrays import Floats, check_size, non_negative
 from predinf_lite.display.layout import Arrow, Layout, Points, layout
 from predinf_lite.display.pictures import data_uri, encoded, image_tag, snapshot
 from predinf_lite.sources.beliefs import require_machine
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.markov import closed_classes
 
-INK, RIM, FILL, FAINT, LIT = "#333333", "#0072B2", "#DCEEF8", "#666666", "#F6C977"
+INK, RIM, FILL, FAINT, LIT = "#333333", "#0072B2", "#DCEEF8", "#666666", "#F0A81E"
 UNIT = 13  # points for the radius of a state, where there is room
 TYPE, LINE = 0.85, 1.05  # a label's type size and line height, in radii
 MAX_SWELL = 2.4  # how many times its usual size a state may grow, to hold a long name
@@ -51,12 +52,13 @@ def machine(
     ax: Axes | Figure | None = None,
     names: Sequence[object] | None = None,
     positions: ArrayLike | None = None,
-    highlight: int | None = None,
+    highlight: ArrayLike | None = None,
     labels: bool | None = None,
 ) -> Axes:
     """A machine's states and transitions. Transient states are hollow and dashed.
 
-    The states are numbered unless you give `names`, and the state `highlight` is lit.
+    The states are numbered unless you give `names`. `highlight` is a state to light up,
+    or a belief, which lights each state the more brightly the likelier it is.
     The layout depends only on which transitions exist; to hold it still while they
     change, give `positions`, an (x, y) for each state on any scale. Transitions between
     the same two states share an arrow. Beyond 12 states or 40 arrows, or if their
@@ -70,8 +72,7 @@ def machine(
     check_size(len(arrows), "The number of arrows", "Draw a smaller machine.", MAX_ARROWS)
     if names is not None and len(names) != n:
         raise ValueError(f"names must have one entry for each of the {n} states.")
-    if highlight is not None and highlight not in range(n):
-        raise ValueError(f"highlight must be a state from 0 to {n - 1}, but it is {highlight!r}.")
+    light = checked_light(highlight, n)
     if labels:
         check_size(len(arrows), "The number of labels", "Leave labels= out.", 3 * MAX_LABELS)
     if names is None:
@@ -99,7 +100,8 @@ def machine(
         draw_label(ax, place, label, curve, "black" if solid else FAINT, pen)
     for s, place in enumerate(plan.states):
         rim, fill, dashes = (RIM, FILL, "-") if recurrent[s] else (FAINT, "white", (0, (3, 2)))
-        look = {"ec": rim, "fc": LIT if s == highlight else fill, "ls": dashes, "lw": 1.2 * width}
+        shade = (1 - light[s]) * np.array(to_rgb(fill)) + light[s] * np.array(to_rgb(LIT))
+        look = {"ec": rim, "fc": shade, "ls": dashes, "lw": 1.2 * width}
         ax.add_patch(Circle((place.real, place.imag), 1, zorder=3, **look))
     for place, name, needed in zip(plan.states, written, widths, strict=False):
         ax.add_artist(ScaledText(place, name, min(pen, 1.7 / needed)))
@@ -142,6 +144,15 @@ def room_for(lines: list[tuple[str, str]]) -> complex:
     """The same room whatever the probabilities are, so that nothing moves when they change."""
     widest = max(width_of(f"{symbols} | 0.00") for symbols, _ in lines)
     return complex(TYPE * widest, LINE * len(lines))
+
+
+def checked_light(highlight: ArrayLike | None, n: int) -> Floats:
+    shares = np.zeros(n) if highlight is None else non_negative(highlight, "highlight")
+    if shares.ndim == 0 and shares in np.arange(n):
+        return np.array(np.arange(n) == shares, dtype=float)
+    if shares.shape != (n,) or shares.max() > 1 + 1e-9:
+        raise ValueError(f"highlight must be a state from 0 to {n - 1}, or a probability for each.")
+    return np.sqrt(shares.clip(0, 1))  # so that a small probability still shows
 
 
 def checked_positions(positions: ArrayLike | None, n: int) -> tuple[complex, ...] | None:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from generators import backwards, disguised, noisy_switch, random_chain, random_unifilar
+from generators import backwards, disguised, random_chain, random_unifilar
 from known import DISCRETE, PROCESSES
 
 import predinf_lite as pi
@@ -58,8 +58,8 @@ def test_transient_states_are_dropped_and_labels_kept():
     [
         processes.simple_nonunifilar(),
         processes.simple_nonunifilar(0.01, 0.99),  # its beliefs converge within rounding
-        noisy_switch(0.05, 0.2),
-        noisy_switch(0.499, 0.2),
+        processes.noisy_chain(2, 0.05, 0.2),
+        processes.noisy_chain(2, 0.499, 0.2),
     ],
 )
 def test_infinitely_many_states_are_refused(generator):
@@ -67,7 +67,7 @@ def test_infinitely_many_states_are_refused(generator):
         pi.epsilon_machine(generator)
 
 
-@pytest.mark.parametrize("generator", [PROCESSES["sns"], noisy_switch(0.1, 0.2)])
+@pytest.mark.parametrize("generator", [PROCESSES["sns"], processes.noisy_chain(2, 0.1, 0.2)])
 def test_truncations_approach_the_process(generator):
     errors, exact = [], pi.past_future(generator, 3, 3).joint
     for size in (3, 10, 100):

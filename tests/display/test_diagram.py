@@ -62,15 +62,23 @@ def test_transient_states_are_set_apart():
     assert [circle.get_linestyle() == "-" for circle in ax.patches] == [False, False, True, True]
 
 
+def test_a_belief_lights_the_likelier_states_more():
+    def blues(highlight):
+        return [c.get_facecolor()[2] for c in drawn(processes.rrxor(), highlight=highlight).patches]
+
+    assert blues(3) == blues([0, 0, 0, 1, 0]) != blues(None)
+    assert np.argsort(blues([0.1, 0.4, 0, 0.3, 0.2])).tolist() == [1, 3, 4, 0, 2]
+
+
 def test_a_large_machine_drops_its_labels():
     assert len(drawn(random_unifilar(20, 2, seed=0)).texts) == 20
     assert not drawn(random_unifilar(60, 2, seed=0)).texts
 
 
 def test_labels_that_would_collide_are_dropped_unless_asked_for():
-    everything_to_everything = random_chain(6, 1)
-    assert len(drawn(everything_to_everything).texts) == 6
-    assert len(drawn(everything_to_everything, labels=True).texts) == 6 + 36
+    everything_to_everything = random_chain(5, 1)
+    assert len(drawn(everything_to_everything).texts) == 5
+    assert len(drawn(everything_to_everything, labels=True).texts) == 5 + 25
 
 
 def test_states_grow_to_hold_long_names():
@@ -94,7 +102,8 @@ def test_a_notebook_gets_a_picture_and_stable_text():
 
 
 @pytest.mark.parametrize(
-    "options", [{"names": "abc"}, {"highlight": 2}, {"positions": [(0, 0), (0, 0)]}]
+    "options",
+    [{"names": "abc"}, {"highlight": 2}, {"highlight": [1]}, {"positions": [(0, 0), (0, 0)]}],
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):

@@ -3,7 +3,7 @@ from math import inf
 
 import numpy as np
 import pytest
-from generators import backwards, disguised, noisy_switch, random_chain, random_unifilar
+from generators import backwards, disguised, random_chain, random_unifilar
 from known import DISCRETE, PROCESSES
 from scipy.special import entr
 
@@ -75,7 +75,7 @@ def test_markov_order_agrees_with_trying_every_word(seed):
 
 
 def test_a_hidden_markov_model_agrees_with_its_block_entropies():
-    machine = noisy_switch(0.2, 0.1)
+    machine = processes.noisy_chain(2, 0.2, 0.1)
     *_, block, longer = block_entropies(machine, 17)
     assert machine.entropy_rate() == pytest.approx(longer - block, abs=1e-8)
     assert machine.excess_entropy() == pytest.approx(block - 16 * (longer - block), abs=1e-7)
@@ -90,8 +90,8 @@ def test_measures_are_the_same_read_backwards(seed):
 
 def test_what_cannot_be_had_is_refused():
     with pytest.raises(ValueError, match="may be infinite.*max_states="):
-        noisy_switch(0.05, 0.2).statistical_complexity()
+        processes.noisy_chain(2, 0.05, 0.2).statistical_complexity()
     with pytest.raises(ValueError, match="tolerance="):
-        noisy_switch(0.02, 0.3).excess_entropy(tolerance=1e-10)
+        processes.noisy_chain(2, 0.02, 0.3).excess_entropy(tolerance=1e-10)
     with pytest.raises(ValueError, match="tolerance must"):
         processes.even().entropy_rate(tolerance=float("nan"))
