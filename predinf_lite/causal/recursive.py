@@ -43,7 +43,8 @@ def recursive_bottleneck(
     Eqs 28–31 can lower Eq. 27. So the result is the best at `lam` of all the iterates, the
     one-state model and, except in blocks, the iterates at λ → 0. It need not be the global
     optimum. States are merged while there are more than `max_states`, or while the data
-    cannot tell them apart, so even λ = 0 is safe on data. The length of the data times
+    cannot tell them apart, so even λ = 0 is safe on data. A machine that synchronises very
+    slowly can yield surplus states; `epsilon_machine` is exact. The length of the data times
     `max_states` may be up to 5·10⁷; for more, use `learn_machine`.
 
     >>> from predinf_lite import processes
