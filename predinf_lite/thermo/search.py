@@ -125,6 +125,7 @@ def efficient_device(
     It searches the energies from 0 to `max_energy` (at most 50 kT), and the kernels that
     obey detailed balance. With ``minimise="nostalgia"`` it seeks the least nostalgia instead.
     The result is the best of `starts` descents from random devices, and is not proved best.
+    Its states are numbered by rising energy under the first input.
     """
     if not isinstance(drive, Machine):
         raise ValueError("The drive must be a Machine; a protocol leaves nothing to remember.")
@@ -155,4 +156,6 @@ def efficient_device(
             "memory, or raise max_energy or starts."
         )
     energies, kernels = (stack[0] for stack in family.build(point[None]))
+    order = np.argsort(energies[0], kind="stable")
+    energies, kernels = energies[:, order], kernels[:, order][:, :, order]
     return Device((energies - energies.min(1, keepdims=True)) / beta, kernels, beta)

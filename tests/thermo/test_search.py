@@ -47,6 +47,12 @@ def test_the_search_picks_the_cheaper_bit_to_follow(memory):
     )
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_search_finds_the_sticky_bit_from_other_seeds(seed):
+    found = thermo.ledger(thermo.efficient_device(TWO_BITS, 0.6, seed=seed), TWO_BITS)
+    assert found.dissipated_work == approx(least_work(0.6, 0.6), abs=1e-6)
+
+
 def test_the_least_nostalgic_device_lies_on_the_information_curve_and_is_not_the_cheapest():
     model = pi.bottleneck(pi.past_future(TWO_BITS), 0.6)
     lean, cheap = (
@@ -60,9 +66,10 @@ def test_the_least_nostalgic_device_lies_on_the_information_curve_and_is_not_the
 
 
 def test_more_states_and_a_hidden_drive():
-    two, three = (thermo.efficient_device(processes.even(), 0.2, n) for n in (2, 3))
+    two, three = (thermo.efficient_device(processes.even(), 0.2, n, starts=4) for n in (2, 3))
     books = [thermo.ledger(device, processes.even()) for device in (two, three)]
     assert books[1].memory[0] == approx(0.2, abs=1e-7)
     assert books[1].dissipated_work <= books[0].dissipated_work + 1e-5
+    assert (np.diff(three.energies[0]) >= 0).all()
     flows = three.equilibrium[:, :, None] * three.kernels
     assert flows == approx(flows.transpose(0, 2, 1))
