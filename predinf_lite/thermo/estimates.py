@@ -1,5 +1,6 @@
 """Three estimates of a free-energy difference from measured work (chapter 12)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,7 +98,7 @@ def bennett_estimate(forward: ArrayLike, reverse: ArrayLike, beta: float = 1) ->
 
     reach = max(np.abs(there).max(), np.abs(back).max()) + abs(odds) + 1
     change = brentq(imbalance, -reach, reach, maxiter=500)
-    error = np.hypot(*map(relative_error, doubts(change)))
+    error = math.hypot(*map(relative_error, doubts(change)))
     noise = np.sqrt(there.var() / len(there) + back.var() / len(back))
     problem = too_little(there, back)
     if there.mean() + back.mean() < -4 * noise - 1e-9 and not problem:
