@@ -30,6 +30,7 @@ __all__ = ["Agent", "World", "best_agent", "corridor", "evaluate", "two_rooms"]
 
 MAX_WORK = 200_000  # places³ × actions
 MAX_ITERATIONS = 5000
+MAX_MU = 1e6  # beyond this the objective is too steep a ridge to climb
 RAREST = 1e-10  # the search gives every choice this chance, so that no place is ever cut off
 ALIKE = 1e-3  # states are copies if their p(h|s) differ by less than this
 
@@ -157,7 +158,7 @@ def best_agent(world: World, lam: float, mu: float, starts: int = 16, seed: Seed
 
     It climbs from several random `starts` and keeps the best, which may still be a local
     optimum. In a place that the agent never visits, its choices mean nothing. The number
-    of places cubed, times the number of actions, may be up to 200,000.
+    of places cubed, times the number of actions, may be up to 200,000, and μ up to 10⁶.
 
     >>> agent = best_agent(two_rooms(), lam=0.01, mu=0.01)
     >>> agent.n_states, agent.policy.round(1).tolist()
@@ -166,6 +167,8 @@ def best_agent(world: World, lam: float, mu: float, starts: int = 16, seed: Seed
     from scipy.optimize import minimize
 
     lam, mu = float(non_negative(lam, "lam", ndim=0)), float(non_negative(mu, "mu", ndim=0))
+    if mu > MAX_MU:
+        raise ValueError(f"mu may be at most {MAX_MU:g}, which already leaves no action memory.")
     n_actions, n, _ = world.transitions.shape
     check_size(n**3 * n_actions, "Places³ × actions", "Use a smaller world.", MAX_WORK)
     rng = np.random.default_rng(seed)

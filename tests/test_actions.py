@@ -133,6 +133,7 @@ def test_an_unfinished_search_warns(monkeypatch):
         (lambda: evaluate(two_rooms(), np.ones((2, 3))), "sum to 1"),
         (lambda: best_agent(two_rooms(), -1, 0), "lam"),
         (lambda: best_agent(two_rooms(), 0, np.nan), "mu"),
+        (lambda: best_agent(two_rooms(), 0, 1e12), "at most"),
         (lambda: best_agent(two_rooms(), 0, 0, starts=0), "starts"),
         (lambda: best_agent(corridor([0] * 50), 0, 0), "too large"),
     ],
