@@ -26,12 +26,6 @@ def random_chain(n_symbols, order, seed=0):
     return pi.Machine(transitions)
 
 
-def noisy_switch(switch, error):
-    """A hidden bit that flips with probability `switch`, and is misread with `error`."""
-    steps = np.array([[1 - switch, switch], [switch, 1 - switch]])
-    return pi.Machine([steps * [1 - error, error], steps * [error, 1 - error]])
-
-
 def disguised(machine, seed):
     """Each state doubled, each edge shared unevenly between the copies, and all shuffled."""
     rng = np.random.default_rng(seed)

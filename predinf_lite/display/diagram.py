@@ -19,7 +19,14 @@ from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats, check_size, non_negative
 from predinf_lite.display.layout import Arrow, Layout, Points, layout
-from predinf_lite.display.pictures import data_uri, encoded, image_tag, snapshot
+from predinf_lite.display.pictures import (
+    building_site,
+    data_uri,
+    display_width,
+    encoded,
+    image_tag,
+    snapshot,
+)
 from predinf_lite.sources.beliefs import require_machine
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.markov import closed_classes
@@ -219,19 +226,19 @@ def draw_arrows(
     ax.add_collection(PolyCollection(heads, lw=0, **look), autolim=False)
 
 
-def notebook_picture(shown: Machine) -> dict[str, str]:
-    """The forms in which a notebook shows a machine. A very large one is shown as text alone."""
+def notebook_picture(shown: Machine) -> tuple[dict[str, str], dict[str, Any]]:
+    """A machine's forms in a notebook, and their metadata. A very large one has no picture."""
     if shown.n_states > MAX_SHOWN or np.count_nonzero(shown.transitions.sum(0)) > 5 * MAX_SHOWN:
-        return {}
+        return {}, {}
     figure = Figure(dpi=160)
     machine(shown, figure)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     picture = snapshot(canvas)
-    return {
-        "text/html": image_tag(data_uri(picture), description(shown), figure, picture),
-        "image/png": b64encode(encoded(picture, "png")).decode(),
-    }
+    forms = {"image/png": b64encode(encoded(picture, "png")).decode()}
+    if building_site():  # elsewhere nbval would compare it
+        forms["text/html"] = image_tag(data_uri(picture), description(shown), figure, picture)
+    return forms, {"image/png": {"width": display_width(figure)}}
 
 
 def description(shown: Machine) -> str:

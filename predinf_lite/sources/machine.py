@@ -67,7 +67,7 @@ class Machine:
     def __repr__(self) -> str:
         return f"Machine(n_states={self.n_states}, alphabet=({listing(self.alphabet)}))"
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         from predinf_lite.display.diagram import notebook_picture  # loads matplotlib
 
         return notebook_picture(self)

@@ -55,7 +55,8 @@ def cost_of_synchronising(observer: MixedStates) -> float:
 def statistical_complexity(machine: "Machine") -> float:
     if machine.is_unifilar:
         return entropy(machine.stationary)
-    for limit in (FEW_BELIEFS, checked_limit(machine)):
+    most = checked_limit(machine)
+    for limit in (most // 20, most // 4, most):  # a small try is quick, and often enough
         observer = explore(machine, machine.stationary, limit)
         weights = long_run(observer)
         if weights[observer.loose_ends.any(1)].sum() < NEGLIGIBLE:

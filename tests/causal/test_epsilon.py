@@ -77,6 +77,14 @@ def test_truncations_approach_the_process(generator):
     assert errors == sorted(errors, reverse=True) and errors[-1] < 0.01
 
 
+def test_a_truncation_does_not_depend_on_the_generator():
+    source = PROCESSES["sns"]
+    plain, hidden = (pi.epsilon_machine(m, max_states=6) for m in (source, disguised(source, 1)))
+    np.testing.assert_allclose(hidden.transitions, plain.transitions, atol=1e-12)
+    ones = np.arange(6)  # since the last 0
+    assert plain.transitions[0].sum(1) == pytest.approx(ones / (2 * ones + 2))
+
+
 def test_max_states_cuts_only_what_is_too_large():
     assert pi.epsilon_machine(processes.rrxor(), max_states=5).n_states == 5
     assert 1 < pi.epsilon_machine(random_chain(2, 5), max_states=8).n_states <= 8

@@ -93,11 +93,14 @@ def test_given_positions_are_kept_up_to_scale():
     np.testing.assert_allclose(found / found[2, 1], [(0, 0), (2, 0), (0, 1)])
 
 
-def test_a_notebook_gets_a_picture_and_stable_text():
+def test_a_notebook_gets_a_picture_and_stable_text(monkeypatch):
     plt.close("all")
     forms, _ = DisplayFormatter().format(processes.even())
     assert forms["text/plain"] == "Machine(n_states=2, alphabet=(0, 1))"
-    assert "State 1 emits 1 and goes to 0" in forms["text/html"] and forms["image/png"]
+    assert set(forms) == {"text/plain", "image/png"}
+    monkeypatch.setenv("PREDINF_STATIC", "1")
+    forms, _ = DisplayFormatter().format(processes.even())
+    assert "State 1 emits 1 and goes to 0" in forms["text/html"]
     assert not plt.get_fignums()
 
 

@@ -9,6 +9,7 @@ from scipy.special import entr
 
 import predinf_lite as pi
 from predinf_lite import processes
+from predinf_lite.sources import surprise
 
 ORDERS = {"golden_mean": 1, "even": inf, "rrxor": inf, "period4": 2, "sns": inf}
 
@@ -88,7 +89,8 @@ def test_measures_are_the_same_read_backwards(seed):
     assert backwards(machine).excess_entropy() == pytest.approx(machine.excess_entropy(), abs=1e-4)
 
 
-def test_what_cannot_be_had_is_refused():
+def test_what_cannot_be_had_is_refused(monkeypatch):
+    monkeypatch.setattr(surprise, "MAX_WORK", 1_000_000)  # to give up sooner
     with pytest.raises(ValueError, match="may be infinite.*max_states="):
         processes.noisy_chain(2, 0.05, 0.2).statistical_complexity()
     with pytest.raises(ValueError, match="tolerance="):
