@@ -1,6 +1,6 @@
 """Random binary ε-machines of 3 to 5 states, and a test of whether two topologies agree.
 
-Seeds below 1,000 are for tuning a learner. Reported figures use `REPORTING_SEED` and up.
+Seeds below 10,000 are for tuning a learner. Reported figures use `REPORTING_SEED` and up.
 """
 
 from itertools import combinations
@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 import predinf_lite as pi
 
-REPORTING_SEED = 1_000
+REPORTING_SEED = 10_000
 ONE_EDGE = 0.25  # the chance that a state allows only one symbol
 LEAST_PROBABILITY = 0.1
 LEAST_DISTANCE = 0.05  # in total variation, between the futures of any two states

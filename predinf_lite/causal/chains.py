@@ -1,16 +1,20 @@
 """Markov chains fitted to data: the baseline that a learned machine has to match."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
-from scipy.special import xlogy
 
 from predinf_lite.arrays import Integers, whole_number
-from predinf_lite.causal.rules import UNKNOWN, Rule, Series, count_pairs, rule_behind
+from predinf_lite.causal.rules import UNKNOWN, Rule, rule_behind
+from predinf_lite.causal.score import total_surprise
+from predinf_lite.causal.series import Series
+from predinf_lite.progress import progress_bar
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import GAP, Data
 
 MAX_ORDER = 64
+TIE = 1e-6  # nats; a smaller gain may be rounding, and the shorter context wins
 
 
 def learn_markov_chain(data: Data, order: int | None = None) -> Machine:
@@ -19,7 +23,8 @@ def learn_markov_chain(data: Data, order: int | None = None) -> Machine:
     A context is the last `order` symbols. By default the order, up to 64, is the one
     with the least BIC: −ln(likelihood) + ½ ln N for each free probability of each context
     seen. No context crosses a gap or the end of a trial. States are numbered from the
-    commonest context down, and symbols × contexts² may not exceed 50 million.
+    commonest context down. Symbols × contexts² may not exceed 50 million, and orders
+    past that limit are not tried.
 
     >>> learn_markov_chain("aab" * 20)
     Machine(n_states=3, alphabet=('a', 'b'))
@@ -30,7 +35,7 @@ def learn_markov_chain(data: Data, order: int | None = None) -> Machine:
     if order is None:
         return best_chain(series).machine(series.alphabet)
     order = whole_number(order, "order", least=0)
-    for length, contexts in enumerate(growing_contexts(series)):
+    for length, (contexts, _) in enumerate(growing_contexts(series)):
         if length == order:
             return rule_behind(contexts, series).machine(series.alphabet)
     raise ValueError(
@@ -39,20 +44,23 @@ def learn_markov_chain(data: Data, order: int | None = None) -> Machine:
     )
 
 
-def growing_contexts(series: Series) -> Iterator[Integers]:
-    """For orders 0, 1, 2, …: the number of the context of each symbol, where it has one."""
-    gaps = np.flatnonzero(series.codes == GAP)
-    width, digits = series.n_symbols + 1, series.codes[:-1] + series.n_symbols + 2
-    contexts, n_contexts = np.where(series.codes == GAP, UNKNOWN, 0), 1
+def growing_contexts(series: Series) -> Iterator[tuple[Integers, Integers]]:
+    """For orders 0, 1, 2, …: the context at each time, if there is one, and ``counts[c, x]``."""
+    gaps, width = np.flatnonzero(series.codes == GAP), series.n_symbols + 1
+    digits = series.codes + width + 1  # so that row 0 is for no context, and column 0 for a gap
+    contexts, n_contexts = np.zeros_like(digits), 1
     while 0 < n_contexts <= series.most_states:
-        yield contexts
-        # A context and the symbol after it make the next symbol's longer context.
-        longer = np.zeros_like(contexts)
-        longer[1:] = contexts[:-1] * width + digits
-        longer[gaps] = 0
-        seen = np.bincount(longer, minlength=width) > 0
-        seen[:width] = False  # these grew from an unknown context
-        contexts, n_contexts = np.where(seen, np.cumsum(seen) - 1, UNKNOWN)[longer], seen.sum()
+        pairs = contexts * width
+        pairs += digits
+        counts = np.bincount(pairs, minlength=(n_contexts + 1) * width)
+        yield contexts, counts.reshape(-1, width)[1:, 1:].copy()
+        # A context and the symbol after it make a longer context, if a symbol ever follows that.
+        np.subtract.at(counts, pairs[gaps - 1], 1)
+        counts[:width] = counts[::width] = 0
+        seen = counts > 0
+        contexts, n_contexts = np.empty_like(pairs), int(seen.sum())
+        np.where(seen, seen.cumsum() - 1, UNKNOWN).take(pairs[:-1], out=contexts[1:], mode="clip")
+        contexts[0] = UNKNOWN
 
 
 def best_chain(series: Series) -> Rule:
@@ -64,14 +72,18 @@ def best_chain(series: Series) -> Rule:
     begins, ends = series.stretches.T
     price = (series.n_symbols - 1) * np.log((ends - begins).sum()) / 2
     least, early_loss = np.inf, 0.0
-    for order, contexts in zip(range(MAX_ORDER + 1), growing_contexts(series), strict=False):
-        counts = count_pairs(contexts, series.codes, (contexts.max() + 1, series.n_symbols))
-        chances = counts / counts.sum(1, keepdims=True)
-        loss = early_loss - xlogy(counts, chances).sum()
-        if loss + price * len(counts) < least - 1e-9:
-            least, best = loss + price * len(counts), contexts
-        if early_loss + price * len(counts) >= least - 1e-9:
-            break  # a longer context could not win even by predicting perfectly
-        early = (begins + order)[begins + order < ends]
-        early_loss -= np.log(chances[contexts[early], series.codes[early]]).sum()
+    with progress_bar(MAX_ORDER + 1, "Trying orders") as bar:
+        for order, (contexts, counts) in enumerate(islice(growing_contexts(series), MAX_ORDER + 1)):
+            dead_ends = ((contexts[ends - 1] != UNKNOWN) & (contexts[ends] == UNKNOWN)).sum()
+            if dead_ends > 1 + counts.sum() / 10:
+                break  # the stretches are too short to show where contexts this long lead
+            bic = early_loss + total_surprise(counts).sum() + price * len(counts)
+            if bic < least - TIE:
+                least, best = bic, contexts
+            if early_loss + price * len(counts) >= least - TIE:
+                break  # a longer context could not win even by predicting perfectly
+            early = (begins + order)[begins + order < ends]
+            chances = counts[contexts[early], series.codes[early]] / counts.sum(1)[contexts[early]]
+            early_loss -= np.log(chances).sum()
+            bar.update()
     return rule_behind(best, series)

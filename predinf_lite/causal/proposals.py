@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import xlogy
 
 from predinf_lite.arrays import Floats, Integers
-from predinf_lite.causal.rules import UNKNOWN, Rule, Series, count_pairs, rule_behind
+from predinf_lite.causal.rules import UNKNOWN, Rule, count_pairs, rule_behind
+from predinf_lite.causal.score import total_surprise
+from predinf_lite.causal.series import Series
 from predinf_lite.sources.symbols import GAP
 
 SETTINGS = ((1, 2.0), (2, 1.0), (3, 3.0), (4, 1.0), (5, 3.0))  # length of future, threshold
@@ -18,7 +19,9 @@ MAX_FUTURES = 64
 
 def proposals(series: Series) -> Iterator[Rule]:
     """A rule for each layer of the recursive bottleneck, for futures of several lengths."""
-    futures = series.codes
+    futures = (
+        series.codes if series.n_symbols <= MAX_FUTURES else commonest(series.codes, MAX_FUTURES)
+    )
     for length, threshold in SETTINGS:
         if length > 1:
             if series.n_symbols**length > MAX_FUTURES:
@@ -26,8 +29,6 @@ def proposals(series: Series) -> Iterator[Rule]:
             rest = np.append(futures[1:], GAP)
             whole = (series.codes != GAP) & (rest != GAP)
             futures = np.where(whole, rest * series.n_symbols + series.codes, GAP)
-        if futures.max() == GAP:
-            return
         for states in layers(series, futures, threshold):
             yield rule_behind(states, series)
 
@@ -42,19 +43,24 @@ def layers(series: Series, futures: Integers, threshold: float) -> Iterator[Inte
     for _ in range(LAYERS):
         cells = np.full_like(states, UNKNOWN)
         cells[1:] = np.where(states[:-1] == UNKNOWN, UNKNOWN, states[:-1] * n_symbols + codes[:-1])
-        sizes = np.bincount(cells[futures != GAP] + 1, minlength=MAX_STATES * n_symbols + 1)[1:]
-        common = np.argsort(-sizes, kind="stable")[: min(MAX_CELLS, np.count_nonzero(sizes))]
-        if not len(common):
+        cells[futures == GAP] = UNKNOWN
+        if cells.max() == UNKNOWN:
             return
-        places = np.full(len(sizes) + 1, len(common) - 1)  # rarer cells join the last
-        places[common], places[UNKNOWN] = np.arange(len(common)), UNKNOWN
-        cells = places[cells]
-        clusters = cluster(count_pairs(cells, futures, (len(common), futures.max() + 1)), threshold)
+        cells = commonest(cells, MAX_CELLS)
+        clusters = cluster(
+            count_pairs(cells, futures, (cells.max() + 1, futures.max() + 1)), threshold
+        )
         before, states = states, np.append(clusters, UNKNOWN)[cells]
-        states[codes == GAP] = UNKNOWN
         yield states
         if ((states == before) | (states == UNKNOWN)).all():
             return
+
+
+def commonest(values: Integers, most: int) -> Integers:
+    """Values renumbered by falling frequency, with the rarest sharing a number. −1 is kept."""
+    sizes = np.bincount(values + 1)[1:]
+    ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+    return np.append(np.minimum(ranks, most - 1), UNKNOWN)[values]
 
 
 def cluster(counts: Integers, threshold: float) -> Integers:
@@ -75,11 +81,6 @@ def cluster(counts: Integers, threshold: float) -> Integers:
         distances[kept] = distances[:, kept] = new
         distances[gone] = distances[:, gone] = distances[kept, kept] = np.inf
     return (np.cumsum(alive) - 1)[clusters]
-
-
-def total_surprise(counts: Floats) -> Floats:
-    totals = counts.sum(-1)
-    return xlogy(totals, totals) - xlogy(counts, counts).sum(-1)
 
 
 def difference(pooled: Floats, loss_apart: Floats) -> Floats:

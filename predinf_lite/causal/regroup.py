@@ -7,59 +7,66 @@ the state sequence as it was. So many such moves can be judged, and made, at onc
 import numpy as np
 
 from predinf_lite.arrays import Floats, Integers
-from predinf_lite.causal.rules import UNKNOWN, Rule, Series, count_pairs, evidence, run, wiring_cost
+from predinf_lite.causal.rules import MAX_ENTRIES, UNKNOWN, Rule, count_pairs, run
+from predinf_lite.causal.score import evidence, wiring_cost
+from predinf_lite.causal.series import Series, Walk
+from predinf_lite.progress import progress_bar
 
-MAX_STATES = 500  # copying stops here
-MAX_ENTRIES = 2_000_000  # in the table of edges against next symbols
-ROUNDS = 30
+MAX_STATES = 500  # beyond this, a copy has to be paid for by a merger
+ROUNDS = 40
 
 
 def regroup(rule: Rule, series: Series) -> Rule:
     """Merge and copy states for as long as the score rises. `rule` was run along `series`."""
-    if (smaller := merge_twins(rule)) is not rule:
+    most = min(MAX_STATES, series.most_states // 2)
+    if (smaller := merge_twins(rule, rule.n_states)) is not rule:
         rule = max(rule, run(smaller, series), key=lambda rule: rule.score)
-    for _ in range(ROUNDS):
-        if (larger := copy_states(rule, series)) is rule:
-            break
-        if (new := run(merge_twins(larger), series)).score <= rule.score:
-            break
-        rule = new
+    with progress_bar(ROUNDS, "Growing the machine") as bar:
+        for _ in range(ROUNDS):
+            if rule.n_states > most or (larger := copy_states(rule, series)) is rule:
+                break
+            new = run(merge_twins(larger, most), series)
+            if new.score <= rule.score or new.n_states > most:
+                break
+            rule = new
+            bar.update()
     return rule
 
 
 def gain_of_split(one: Integers, other: Integers, rule: Rule) -> Floats:
-    """How much higher the score is if two rows of counts are two states, and not one."""
-    n_states, n_edges = rule.n_states, np.count_nonzero(rule.counts)
-    new_edges = ((one > 0) & (other > 0)).sum(-1)
-    cost = wiring_cost(n_states + 1, n_edges + new_edges) - wiring_cost(n_states, n_edges)
+    """Roughly how much higher the score is if two rows of counts are two states, and not one."""
+    per_edge = wiring_cost(rule.successors, rule.counts > 0) / rule.n_edges
+    cost = per_edge * ((one > 0) & (other > 0)).sum(-1) + 1  # the new edges, and the new state
     return (evidence(one) + evidence(other) - evidence(one + other) - cost).round(6)
 
 
 def copy_states(rule: Rule, series: Series) -> Rule:
     """Give an edge its own copy of the state that it leads to, wherever that pays."""
     n_symbols, sizes = series.n_symbols, rule.counts.ravel()
-    room = min(MAX_STATES, series.most_states) - rule.n_states
-    if room <= 0:
-        return rule
-    edges = np.argsort(-sizes, kind="stable")[
-        : min(np.count_nonzero(sizes), MAX_ENTRIES // n_symbols)
-    ]
-    places = np.full(len(sizes) + n_symbols + 1, UNKNOWN)  # gaps index this from its end
-    places[edges] = np.arange(len(edges))
-    taken = places[rule.states[:-1] * n_symbols + series.codes[:-1]]
-    following = count_pairs(taken, series.codes[1:], (len(edges), n_symbols))
+    edges = np.argsort(-sizes, kind="stable")[: min(rule.n_edges, MAX_ENTRIES // n_symbols)]
+    following = symbols_after(edges, rule, series)
     targets = rule.successors.ravel()[edges]
     gains = gain_of_split(following, rule.counts[targets] - following, rule)
-    promising = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
-    # A state is copied once in a round, since a second copy would be judged on stale counts.
-    chosen = promising[np.sort(np.unique(targets[promising], return_index=True)[1])][:room]
+    room = 1 + rule.n_states // 4  # good copies may show only once others have been made
+    chosen = np.argsort(-gains, kind="stable")[: min(room, int(np.count_nonzero(gains > 0)))]
     if not len(chosen):
         return rule
     successors, counts = rule.successors.copy(), rule.counts.copy()
     successors.flat[edges[chosen]] = rule.n_states + np.arange(len(chosen))
-    counts[targets[chosen]] -= following[chosen]
+    np.subtract.at(counts, targets[chosen], following[chosen])
     successors = np.vstack([successors, successors[targets[chosen]]])
     return Rule(successors, np.vstack([counts, following[chosen]]))
+
+
+def symbols_after(edges: Integers, rule: Rule, series: Series) -> Integers:
+    """``counts[i, x]``: how often symbol x came next after the rule took ``edges[i]``."""
+    words, n_symbols = series.words, series.n_symbols
+    walk = Walk(rule.successors, words)
+    places = np.full(walk.shape, UNKNOWN)
+    places[np.divmod(edges, n_symbols)] = np.arange(len(edges))
+    taken = places.take(walk.edges.T).take(rule.states * walk.n_words + words.text, axis=0)
+    codes = words.spellings.T.take(words.text, axis=0)
+    return count_pairs(taken.ravel()[:-1], codes.ravel()[1:], (len(edges), n_symbols))
 
 
 def twins(rule: Rule) -> tuple[Integers, Integers]:
@@ -75,17 +82,18 @@ def twins(rule: Rule) -> tuple[Integers, Integers]:
     return agreed.row[same], agreed.col[same]
 
 
-def merge_twins(rule: Rule) -> Rule:
-    """Merge twins that are not worth telling apart. That may make twins of earlier states."""
+def merge_twins(rule: Rule, most: int) -> Rule:
+    """Merge twins that are not worth telling apart, and others until `most` states are left.
+
+    A merger may make twins of the states that lead to it.
+    """
     while True:
         first, second = twins(rule)
-        parts = np.array_split(
-            np.arange(len(first)), 1 + first.size * rule.counts.shape[1] // MAX_ENTRIES
-        )
-        gains = np.concatenate(
-            [gain_of_split(rule.counts[first[i]], rule.counts[second[i]], rule) for i in parts]
-        )
-        order = np.argsort(gains, kind="stable")[: np.count_nonzero(gains < 0)]
+        n_parts = 1 + len(first) * rule.counts.shape[1] // MAX_ENTRIES
+        parts = np.array_split(np.array([first, second]), n_parts, axis=1)
+        gains = np.hstack([gain_of_split(rule.counts[a], rule.counts[b], rule) for a, b in parts])
+        wanted = max(int(np.count_nonzero(gains < 0)), rule.n_states - most)
+        order = np.argsort(gains, kind="stable")[:wanted]
         if not len(order):
             return rule
         successors, counts = rule.successors.copy(), rule.counts.copy()

@@ -1,64 +1,17 @@
-"""Deterministic update rules s′ = δ(s, x): running one along data, and its Bayesian score."""
+"""Deterministic update rules s′ = δ(s, x): running one along data, and reading one off states."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from math import isqrt
 
 import numpy as np
-from scipy.special import gammaln
 
-from predinf_lite.arrays import MAX_CELLS, Floats, Integers
+from predinf_lite.arrays import Floats, Integers
+from predinf_lite.causal.score import log_posterior, total_surprise
+from predinf_lite.causal.series import Series, Walk, with_gaps
 from predinf_lite.sources.machine import Machine
-from predinf_lite.sources.symbols import GAP, Data, Label, read_symbols
+from predinf_lite.sources.symbols import GAP, Label
 
 UNKNOWN = -1  # the state at a gap, or before a whole context has been seen
-HEAD = 128  # the symbols of a stretch that are used to infer its first state
-PRIOR = 1.0  # the Dirichlet weight of each symbol that a state allows
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """Numbered symbols, seen as stretches without gaps. `codes` ends with a gap."""
-
-    codes: Integers
-    alphabet: tuple[Label, ...]
-
-    @classmethod
-    def read(cls, data: Data) -> "Series":
-        symbols = read_symbols(data)
-        if not symbols.alphabet:
-            raise ValueError("There is nothing to learn from: the data is empty, or all gaps.")
-        gap = symbols.codes == GAP
-        needed = ~(gap & np.append(True, gap[:-1]))  # one gap says as much as a run of them
-        return cls(np.append(symbols.codes[needed], GAP).astype(np.int64), symbols.alphabet)
-
-    def first(self, n: int) -> "Series":
-        return Series(np.append(self.codes[:n], GAP), self.alphabet)
-
-    @property
-    def n_symbols(self) -> int:
-        return len(self.alphabet)
-
-    @property
-    def most_states(self) -> int:
-        """The size of the largest `Machine` that can be stored for this alphabet."""
-        return isqrt(MAX_CELLS // self.n_symbols)
-
-    @cached_property
-    def stretches(self) -> Integers:
-        """A row (begin, end) for each stretch."""
-        return np.flatnonzero(np.diff(self.codes != GAP, prepend=False)).reshape(-1, 2)
-
-    @cached_property
-    def heads(self) -> Integers:
-        """The first symbols of every stretch as ``[step, stretch]``, padded with gaps."""
-        begins, ends = self.stretches.T
-        steps = np.arange(min(HEAD, (ends - begins).max(), 4 * len(self.codes) // len(begins)))
-        return self.codes[np.minimum(begins + steps[:, None], ends)]
-
-    @cached_property
-    def as_lists(self) -> list[list[int]]:
-        return [self.codes[begin:end].tolist() for begin, end in self.stretches.tolist()]
+MAX_ENTRIES = 2_000_000  # in any one working array
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +19,7 @@ class Rule:
     """State s met symbol x ``counts[s, x]`` times, and then moved to ``successors[s, x]``.
 
     A rule that has been run along a series has a `score`, and the `states` that it held
-    before each symbol.
+    before each of its words.
     """
 
     successors: Integers
@@ -78,6 +31,16 @@ class Rule:
     def n_states(self) -> int:
         return len(self.counts)
 
+    @property
+    def n_edges(self) -> int:
+        return int(np.count_nonzero(self.counts))
+
+    @property
+    def expected_loss(self) -> float:
+        """Akaike's estimate of the loss on as much new data: one nat more per free probability."""
+        loss = total_surprise(self.counts).sum()
+        return round(float(loss) + self.n_edges - self.n_states, 6)
+
     def machine(self, alphabet: tuple[Label, ...]) -> Machine:
         """The edges that were used, with their frequencies. The busiest state comes first."""
         order = np.argsort(-self.counts.sum(1), kind="stable")
@@ -87,34 +50,26 @@ class Rule:
         transitions[symbol, state, successors[state, symbol]] = (
             counts[state, symbol] / visits[state]
         )
-        # Half a count is set aside for each symbol that was once new to the state.
-        reserve = np.count_nonzero(counts, axis=1) / 2
+        # A count is set aside for each symbol that was once new to the state (Witten–Bell).
+        reserve = np.count_nonzero(counts, axis=1)
         return Machine(transitions, alphabet, visits, smoothing=reserve / (visits + reserve))
 
 
-def evidence(counts: Integers) -> Floats:
-    """ln p(the symbols that a state emitted), for each row of `counts`.
-
-    Beforehand, the state is as likely to allow one number of symbols as another, any
-    such set is as likely as any other, and their probabilities are Dirichlet distributed.
-    """
-    n_symbols, visits, used = counts.shape[-1], counts.sum(-1), np.count_nonzero(counts, axis=-1)
-    sizes = np.arange(1, n_symbols + 1)
-    log_sets = gammaln(n_symbols + 1) - gammaln(sizes + 1) - gammaln(n_symbols - sizes + 1)
-    by_size = np.append(0, gammaln(sizes * PRIOR) - log_sets - np.log(n_symbols))
-    symbols = (gammaln(counts + PRIOR) - gammaln(PRIOR)).sum(-1)
-    return by_size[used] + symbols - gammaln(np.maximum(visits + used * PRIOR, 1))
-
-
-def wiring_cost(n_states: Integers | int, n_edges: Integers | int) -> Floats:
-    """The nats needed to say where each edge leads, when the names of states do not matter."""
-    return n_edges * np.log(n_states) - gammaln(n_states + 1)
-
-
-def log_posterior(counts: Integers) -> Floats:
-    """The score of ``counts[..., s, x]``: ln p(data, rule), given the first states."""
-    cost = wiring_cost(counts.any(-1).sum(-1), np.count_nonzero(counts, axis=(-2, -1)))
-    return evidence(counts).sum(-1) - cost
+def first_state_posterior(guess: Rule, heads: Integers) -> Floats:
+    """p(first state | head) as ``[head, s]``, by following every head from every state."""
+    visits = guess.counts.sum(1, keepdims=True) + 1e-9
+    # An edge used only once may be the work of a wrong first state, so it is doubted.
+    chances = np.maximum(guess.counts - 0.9, 1e-6 / guess.counts.shape[1]) / np.maximum(visits, 1)
+    log_chances = np.column_stack([np.log(chances), np.zeros(guess.n_states)])  # a gap is free
+    successors, states = with_gaps(guess.successors), np.arange(guess.n_states)
+    log_joint = np.log(visits.T).repeat(len(heads), 0)
+    for step, codes in enumerate(heads.T[..., None]):
+        log_joint += log_chances[states, codes]
+        states = successors[states, codes]
+        if step % 4 == 3 and ((states == states[:, :1]) | (codes == GAP)).all():
+            break  # every start has led to the same state
+    joint = np.exp(log_joint - log_joint.max(1, keepdims=True))
+    return joint / joint.sum(1, keepdims=True)
 
 
 def first_states(guess: Rule, series: Series) -> tuple[Integers, float]:
@@ -123,26 +78,17 @@ def first_states(guess: Rule, series: Series) -> tuple[Integers, float]:
     Adding that logarithm to the score sums the unknown first states out of it. To take
     the likeliest state instead would bias the counts of short trials.
     """
-    visits = guess.counts.sum(1, keepdims=True) + 1e-9
-    # An edge used only once may be the work of a wrong first state, so it is doubted.
-    chances = np.maximum(guess.counts - 0.9, 1e-6 / series.n_symbols) / np.maximum(visits, 1)
-    # The last column answers to a gap, which costs nothing and goes nowhere.
-    log_chances = np.column_stack([np.log(chances), np.zeros(guess.n_states)])
-    successors = np.column_stack([guess.successors, np.arange(guess.n_states)])
-    log_prior = np.log(visits / visits.sum())
-    n_stretches = len(series.stretches)
-    states = np.arange(guess.n_states)[:, None].repeat(n_stretches, 1)
-    log_joint = log_prior.repeat(n_stretches, 1)
-    for step, codes in enumerate(series.heads):
-        log_joint += log_chances[states, codes]
-        states = successors[states, codes]
-        if step % 8 == 7 and ((states == states[0]) | (codes == GAP)).all():
-            break  # every start has led to the same state
-    posterior = np.exp(log_joint - log_joint.max(0))
-    posterior /= posterior.sum(0)
-    draws = (0.47 + np.arange(n_stretches) * 0.6180339887) % 1  # evenly spread, and repeatable
-    first = (posterior.cumsum(0)[:-1] < draws).sum(0)
-    return first, float((log_prior[first, 0] - np.log(posterior[first, range(n_stretches)])).sum())
+    (heads, which), size = series.heads, 1 + MAX_ENTRIES // guess.n_states
+    draws = (0.47 + np.arange(len(which)) * 0.6180339887) % 1  # evenly spread, and repeatable
+    first, chances = np.empty_like(which), np.empty(len(which))
+    for low in range(0, len(heads), size):
+        posterior = first_state_posterior(guess, heads[low : low + size]).ravel()
+        here = (low <= which) & (which < low + size)
+        # In the running total, head i owns the interval from i to i + 1.
+        drawn = np.searchsorted(posterior.cumsum(), which[here] - low + draws[here])
+        first[here], chances[here] = drawn % guess.n_states, posterior[drawn]
+    visits = guess.counts.sum(1) + 1e-9
+    return first, float(np.log(visits[first] / visits.sum() / chances).sum())
 
 
 def run(guess: Rule, series: Series) -> Rule:
@@ -151,24 +97,19 @@ def run(guess: Rule, series: Series) -> Rule:
     The counts of `guess` serve only to infer first states. Unvisited states are dropped.
     """
     first, correction = first_states(guess, series)
-    table, states = guess.successors.tolist(), np.full(len(series.codes), UNKNOWN)
-    for state, begin, codes in zip(
-        first.tolist(), series.stretches[:, 0].tolist(), series.as_lists, strict=True
-    ):
-        path = [state] + [state := table[state][code] for code in codes]
-        states[begin : begin + len(codes)] = np.fromiter(path, np.int64, len(codes))
-    counts = count_pairs(states, series.codes, guess.counts.shape)
+    walk, path = Walk(guess.successors, series.words), []
+    jumps = walk.jumps.data  # a memoryview, which is far quicker than an array to index singly
+    for now, text in zip((first * walk.n_words).tolist(), series.words.as_lists, strict=True):
+        path.append(now)
+        path += [now := jumps[now + word] for word in text]
+        path.pop()  # the state after the last word
+    starts = np.fromiter(path, np.int64, len(path))
+    counts = walk.counts(starts + series.words.text)
     visited = counts.any(1)
-    if not visited.all():
-        names = np.append(np.maximum(np.cumsum(visited) - 1, 0), UNKNOWN)
-        successors, counts, states = (
-            names[guess.successors[visited]],
-            counts[visited],
-            names[states],
-        )
-    else:
-        successors = guess.successors
-    return Rule(successors, counts, round(float(log_posterior(counts)) + correction, 6), states)
+    names = np.maximum(np.cumsum(visited) - 1, 0)
+    score = round(float(log_posterior(guess.successors, counts)) + correction, 6)
+    states = names[starts // walk.n_words]
+    return Rule(names[guess.successors[visited]], counts[visited], score, states)
 
 
 def count_pairs(rows: Integers, columns: Integers, shape: tuple[int, ...]) -> Integers:
@@ -187,7 +128,7 @@ def rule_behind(states: Integers, series: Series) -> Rule:
     counts = count_pairs(states, series.codes, (n_states, n_symbols))
     before, codes, after = states[:-1], series.codes[:-1], states[1:]
     usual = count_pairs(codes, after, (n_symbols, n_states)).argmax(1)
-    known = (before != UNKNOWN) & (after != UNKNOWN)
+    known = (before != UNKNOWN) & (codes != GAP) & (after != UNKNOWN)
     steps = ((before * n_symbols + codes) * n_states + after)[known]
     steps, times = np.unique(steps, return_counts=True)
     edges, targets = np.divmod(steps[np.argsort(-times, kind="stable")], n_states)

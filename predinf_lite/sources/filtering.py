@@ -1,16 +1,19 @@
 """Follow a series with a machine, keeping a belief about its hidden state."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf, log
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from predinf_lite.arrays import Floats
-from predinf_lite.sources.symbols import GAP, Symbols
+from predinf_lite.arrays import Floats, Integers
+from predinf_lite.progress import progress_bar
+from predinf_lite.sources.symbols import GAP, Symbols, in_parts
 
 if TYPE_CHECKING:
     from predinf_lite.sources.machine import Machine
+
+Packed = tuple[bytes, bytes]  # a belief that can be hashed: its possible states, and their weights
 
 
 def emissions(machine: "Machine") -> Floats:
@@ -24,23 +27,40 @@ def follow(machine: "Machine", symbols: Symbols) -> tuple[Floats, float]:
     chances = emissions(machine)
 
     @lru_cache(maxsize=2**16)  # most machines meet the same few beliefs again and again
-    def step(packed: bytes, code: int) -> tuple[bytes, float]:
+    def step(packed: Packed, code: int) -> tuple[Packed, float]:
         if code == GAP:
-            return machine.start.tobytes(), 0.0
-        belief = np.frombuffer(packed)
-        chance = belief @ chances[code]
-        after = belief @ machine.transitions[code]
-        if not after.any():  # an unseen transition: keep only what this one symbol tells
-            after = machine.start @ machine.transitions[code]
-        if not after.any():
-            after = machine.start
-        return (after / after.sum()).tobytes(), log(chance) if chance else -inf
+            return start, 0.0
+        states, weights = unpack(packed)
+        chance = weights @ chances[code, states]
+        after = weights @ machine.transitions[code, states]
+        packed = pack(after / after.sum()) if after.any() else restart(code)
+        return packed, log(chance) if chance else -inf
 
-    packed, total = machine.start.tobytes(), 0.0
-    for code in symbols.codes.tolist():
-        packed, log_chance = step(packed, code)
-        total += log_chance
-    return np.frombuffer(packed), total
+    @cache
+    def restart(code: int) -> Packed:
+        """After an unseen transition, keep only what this one symbol tells."""
+        after = machine.start @ machine.transitions[code]
+        return pack(after / after.sum()) if after.any() else start
+
+    packed = start = pack(machine.start)
+    total = 0.0
+    with progress_bar(len(symbols.codes), "Following the series") as bar:
+        for part in in_parts(symbols.codes, 4096):
+            for code in part.tolist():
+                packed, log_chance = step(packed, code)
+                total += log_chance
+            bar.update(len(part))
+    states, weights = unpack(packed)
+    return np.bincount(states, weights, machine.n_states), total
+
+
+def pack(belief: Floats) -> Packed:
+    states = belief.nonzero()[0]
+    return states.tobytes(), belief[states].tobytes()
+
+
+def unpack(packed: Packed) -> tuple[Integers, Floats]:
+    return np.frombuffer(packed[0], np.intp), np.frombuffer(packed[1])
 
 
 def log_likelihood(machine: "Machine", symbols: Symbols) -> float:
