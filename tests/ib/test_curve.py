@@ -79,6 +79,15 @@ def test_a_model_obeys_equations_5_to_8():
     np.testing.assert_allclose(model.decoder, model.encoder.T @ joint / model.weights[:, None])
 
 
+def test_memory_and_predictive_power_are_equations_2_and_3():
+    joint = random_table(12, 5, 3)
+    model = pi.bottleneck(joint, 0.15)
+    memory = joint.sum(1) @ rel_entr(model.encoder, model.weights).sum(1)
+    power = model.weights @ rel_entr(model.decoder, joint.sum(0)).sum(1)
+    assert (model.memory, model.predictive_power) == pytest.approx((memory, power), abs=1e-12)
+    assert model.n_states > 1
+
+
 @given(st.integers(2, 10), st.integers(2, 5), st.integers(0, 1000))
 def test_curves_are_monotone_and_concave(rows, columns, seed):
     curve = pi.information_curve(random_table(rows, columns, seed))

@@ -52,3 +52,8 @@ def test_hopeless_windows_are_refused():
 
 def test_a_constant_series_has_none():
     assert pi.predictive_information("a" * 100).high == 0
+
+
+def test_equation_1_for_the_golden_mean():
+    by_hand = np.log(3) - 4 / 3 * np.log(2)  # three pairs, each with probability ⅓
+    assert pi.predictive_information(processes.golden_mean()).value == pytest.approx(by_hand)
