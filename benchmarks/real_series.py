@@ -12,7 +12,6 @@ import numpy as np
 from learners import emic, sofic
 from random_machines import REPORTING_SEED
 from scipy.integrate import odeint
-from sofic.exceptions import StochasticValidationError
 
 import predinf_lite as pi
 from predinf_lite import datasets, processes
@@ -91,15 +90,13 @@ def main(seed=REPORTING_SEED):
     print_header("series", "N", "chain: nats a symbol (contexts)", "ours", "sofic", "emic")
     for name, symbols, history in main_series(seed):
         train, test = split(symbols)
-        chain, machines = pi.learn_markov_chain(train), [pi.learn_machine(train)]
-        for peer in (sofic, emic):
-            try:
-                machines.append(fitted(peer(train, history), train))
-            except StochasticValidationError:
-                machines.append(None)
-        cells = (
-            f"{excess(m, chain, test):+.1f}% ({m.n_states})" if m else "none" for m in machines
-        )
+        chain, cells = pi.learn_markov_chain(train), []
+        for learner in (None, sofic, emic):
+            if learner is sofic and len(chain.alphabet) > 10:
+                cells.append("not run")  # on 27 symbols it had not finished after two minutes
+                continue
+            machine = fitted(learner(train, history), train) if learner else pi.learn_machine(train)
+            cells.append(f"{excess(machine, chain, test):+.1f}% ({machine.n_states})")
         loss = -chain.log_likelihood(test) / len(test)
         print_row(name, f"{len(symbols):,}", f"{loss:.3f} ({chain.n_states})", *cells)
 

@@ -33,7 +33,7 @@ def report(name, machines, first_seed):
     print_row(name, len(machines), *cells)
 
 
-def main(first_seed=REPORTING_SEED, n_samples=20, n_random=120):
+def main(first_seed=REPORTING_SEED, n_samples=20, n_random=100):
     print("Per cent correct at N = 10³ / 10⁴ / 10⁵\n")
     print_header("process", "samples", "ours", "sofic", "emic")
     for name, machine in EXAMPLES.items():

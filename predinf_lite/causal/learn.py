@@ -24,8 +24,9 @@ def learn_machine(data: Data) -> Machine:
     chain of `learn_markov_chain` clearly, or that chain is returned.
 
     The search is local, and repeatable. It reads the first 100,000 symbols; the whole
-    series then serves to split and merge states, up to 500 of them, and to count. States
-    are numbered from the busiest down. No state is carried over a gap or between trials.
+    series then serves to split and merge states, and to count. Splitting stops at 500
+    states, or sooner if there are over 50 symbols. States are numbered from the busiest
+    down. No state is carried over a gap or between trials.
 
     >>> from predinf_lite import processes
     >>> learn_machine(processes.rrxor().sample(1000, seed=0))

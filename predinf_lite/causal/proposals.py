@@ -19,9 +19,9 @@ MAX_FUTURES = 64
 
 def proposals(series: Series) -> Iterator[Rule]:
     """A rule for each layer of the recursive bottleneck, for futures of several lengths."""
-    futures = (
-        series.codes if series.n_symbols <= MAX_FUTURES else commonest(series.codes, MAX_FUTURES)
-    )
+    futures = series.codes
+    if series.n_symbols > MAX_FUTURES:
+        futures = commonest(futures, MAX_FUTURES)
     for length, threshold in SETTINGS:
         if length > 1:
             if series.n_symbols**length > MAX_FUTURES:
@@ -47,9 +47,8 @@ def layers(series: Series, futures: Integers, threshold: float) -> Iterator[Inte
         if cells.max() == UNKNOWN:
             return
         cells = commonest(cells, MAX_CELLS)
-        clusters = cluster(
-            count_pairs(cells, futures, (cells.max() + 1, futures.max() + 1)), threshold
-        )
+        counts = count_pairs(cells, futures, (cells.max() + 1, futures.max() + 1))
+        clusters = cluster(counts, threshold)
         before, states = states, np.append(clusters, UNKNOWN)[cells]
         yield states
         if ((states == before) | (states == UNKNOWN)).all():
