@@ -94,9 +94,10 @@ def bottleneck(cov: Covariances, lam: float) -> GaussianBottleneck:
     >>> bottleneck(Covariances(1, 1, 0.8), 0.1)
     GaussianBottleneck(lam=0.1, n_states=1, memory=1.386, predictive_power=0.458)
     """
-    if np.ndim(lam):
+    price = non_negative(lam, "lam")
+    if price.ndim:
         raise ValueError("lam must be one number. For several, use information_curve.")
-    return information_curve(cov, non_negative([lam], "lam"))[0]
+    return information_curve(cov, [price])[0]
 
 
 def information_curve(cov: Covariances, lams: ArrayLike | None = None) -> InformationCurve:

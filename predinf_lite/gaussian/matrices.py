@@ -15,11 +15,16 @@ def matrix(
 ) -> Floats:
     """A finite 2-D float copy of `values`, with the given numbers of rows and columns."""
     try:
-        array = np.array(values, ndmin=2).astype(float, casting="same_kind")
+        array = np.array(values, ndmin=2)
+        if array.dtype == object:  # as from a data frame whose columns differ in type
+            array = np.array(array.tolist())
+        array = array.astype(float, casting="same_kind")
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a rectangular array of real numbers.") from None
     if array.size == 0 or not np.isfinite(array).all():
         raise ValueError(f"{name} must hold finite numbers, and at least one.")
+    if np.abs(array).max() > 1e250:
+        raise ValueError(f"{name} holds numbers too large to work with. Change its units.")
     shape = (rows or array.shape[0], columns or array.shape[1])
     if array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, but its shape is {array.shape}.")
@@ -44,11 +49,13 @@ def require_covariance(covariance: Floats, name: str) -> None:
     correlation = standardised(covariance)[0]
     if not np.allclose(correlation, correlation.T, atol=1e-8):
         raise ValueError(f"{name} cannot be a covariance matrix: it is not symmetric.")
-    if np.linalg.eigvalsh(correlation)[0] < -1e-8 * len(correlation):
+    try:  # this succeeds if no eigenvalue is below zero by more than rounding
+        np.linalg.cholesky(correlation + 1e-8 * len(correlation) * np.eye(len(correlation)))
+    except np.linalg.LinAlgError:
         raise ValueError(
             f"{name} cannot be a covariance matrix: it implies a negative variance, or a "
             "correlation above 1. Check for a transposed block."
-        )
+        ) from None
 
 
 def whitening(covariance: Floats) -> Floats:

@@ -116,21 +116,25 @@ def input_output(
     The system starts at rest, gets `past` steps of white noise of unit variance, and is
     then left alone. The noise v is white with unit variance too. So `cross` is the
     Hankel matrix of the impulse response: its block (i, j) is C Aⁱ⁺ʲ B (chapter 11).
+    A vector `B` is one input. The windows are limited as for `covariances`.
 
     >>> input_output(0.5, 1, 4, past=2, future=2).cross.tolist()
     [[4.0, 2.0], [2.0, 1.0]]
     """
     past, future = whole_number(past, "past"), whole_number(future, "future")
     system = LinearSystem(A, C=C)
-    B = matrix(B, "B").T if np.ndim(B) == 1 else B  # a vector is one input
-    kicks, views = [matrix(B, "B", rows=len(system.A))], [system.C]
-    n_inputs, n_outputs = kicks[0].shape[1], len(system.C)
+    entries = matrix(B, "B")
+    B = matrix(entries.T if np.ndim(B) == 1 else entries, "B", rows=len(system.A))
+    kicks, views = [B], [system.C]
+    n_inputs, n_outputs = B.shape[1], len(system.C)
     check_dimension(past * n_inputs + future * n_outputs)
     for _ in range(past - 1):
         kicks.append(system.A @ kicks[-1])
     for _ in range(future - 1):
         views.append(views[-1] @ system.A)
     hankel = np.vstack(views) @ np.hstack(kicks)
+    if not np.abs(hankel).max() < 1e100:
+        raise ValueError("The impulse response is too large to square. Change its units.")
     outputs = hankel @ hankel.T + np.eye(len(hankel))
     windows = Window(np.zeros((past, n_inputs))), Window(np.zeros((future, n_outputs)))
     return Covariances(np.eye(past * n_inputs), outputs, hankel, None, *windows)

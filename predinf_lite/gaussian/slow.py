@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from predinf_lite.arrays import Floats, whole_number
+from predinf_lite.arrays import Floats, check_size, whole_number
 from predinf_lite.gaussian.matrices import check_dimension, require_samples, signs, whitening
 from predinf_lite.gaussian.series import one_or_all, read_series
 from predinf_lite.gaussian.systems import LinearSystem
@@ -44,7 +44,7 @@ def slow_features(source: LinearSystem | Data, past: int = 1, lag: int = 1) -> S
 
     They minimise ⟨(y(t + lag) − y(t))²⟩. The source is as for `covariances`, and signs and
     redundant channels are as for `cca`. If `lag` is under `past` the two windows overlap,
-    and even white noise has slow features.
+    and even white noise has slow features. A past may hold 2,000 values.
 
     >>> slow_features(LinearSystem([[-0.9, 0], [0, 0.5]]))
     SlowFeatures(slowness=[1. , 3.8])
@@ -67,6 +67,7 @@ def paired_pasts(
     """The covariance [which, value, which, value] of a past and the one `lag` steps later."""
     if isinstance(source, LinearSystem):
         check_dimension(2 * past * len(source.C))
+        check_size(lag, "lag", "Use a shorter one.", 10**18)
         window = Window(np.zeros((past, len(source.C))))
         joint = source.covariance_at(np.append(-np.arange(past), lag - np.arange(past)))
         return window, joint.reshape(2, window.mean.size, 2, -1), None

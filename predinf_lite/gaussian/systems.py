@@ -17,6 +17,7 @@ class LinearSystem:
     and `R`, and Cov(w, v) is `S`. One number for `Q` or `R` is the variance of every
     component. Left out, `C` is the identity and `S` is zero. `A` must be stable, and `P`
     is the stationary covariance of z, which solves P = A P Aᵀ + Q (chapter 11).
+    No eigenvalue of `A` may come within 10⁻⁹ of the unit circle.
 
     >>> LinearSystem(0.5, Q=3).lag_covariance(1).tolist()
     [[2.0]]
@@ -43,7 +44,10 @@ class LinearSystem:
         S = matrix(np.zeros(C.T.shape) if S is None else S, "S", len(A), len(C))
         vars(self).update(A=A, Q=Q, C=C, R=R, S=S)  # the class is frozen
         require_covariance(self._noise, "The noise's [[Q, S], [Sᵀ, R]]")
-        vars(self).update(P=stationary_covariance(A, Q))
+        with np.errstate(over="ignore", invalid="ignore"):
+            vars(self).update(P=stationary_covariance(A, Q))
+            if not np.isfinite(self.lag_covariance(0)).all():
+                raise ValueError("The system's variance is too large to hold. Change its units.")
 
     def __repr__(self) -> str:
         return f"LinearSystem(order={len(self.A)}, channels={len(self.C)})"
@@ -59,28 +63,36 @@ class LinearSystem:
 
     def lag_covariance(self, lag: int) -> Floats:
         """The covariance of x, `lag` steps later, with x now."""
-        if whole_number(lag, "lag", least=0) == 0:
-            return self.C @ self.P @ self.C.T + self.R
-        ahead = self.A @ self.P @ self.C.T + self.S  # Cov(z one step later, x now)
-        return self.C @ np.linalg.matrix_power(self.A, lag - 1) @ ahead
+        return self._lag_covariances([whole_number(lag, "lag", least=0)])[0]
+
+    def _lag_covariances(self, rising_lags: list[int]) -> Floats:
+        blocks, reached = [], 1
+        ahead = self.A @ (self.P @ self.C.T) + self.S  # Cov(z `reached` steps later, x now)
+        for lag in rising_lags:
+            if lag > reached:
+                ahead, reached = np.linalg.matrix_power(self.A, lag - reached) @ ahead, lag
+            blocks.append(self.C @ ahead if lag else self.C @ self.P @ self.C.T + self.R)
+        return np.array(blocks)
 
     def covariance_at(self, times: Integers) -> Floats:
         """The covariance of the values of x at all the `times`, laid end to end."""
         lags = np.subtract.outer(times, times)
-        distinct, place = np.unique(np.abs(lags), return_inverse=True)
-        blocks = np.array([self.lag_covariance(lag) for lag in distinct])[place.reshape(lags.shape)]
+        distinct = np.unique(np.abs(lags))
+        blocks = self._lag_covariances(distinct.tolist())[distinct.searchsorted(np.abs(lags))]
         blocks[lags < 0] = blocks[lags < 0].transpose(0, 2, 1)
         return blocks.transpose(0, 2, 1, 3).reshape(len(times) * len(self.C), -1)
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        """`n` steps of x as a time × channel array, from the stationary state."""
+        """`n` steps of x as a time × channel array, from the stationary state.
+
+        `n` × (order + channels) may reach 50 million.
+        """
         n, order, rng = whole_number(n, "n"), len(self.A), np.random.default_rng(seed)
         check_size(n * len(self._noise), "The sample", "Ask for fewer steps.")
         start = draw_gaussian(self.P, 1, rng)
         w, v = np.split(draw_gaussian(self._noise, n, rng), [order], axis=1)
         z = np.vstack([start, w[:-1]])
-        for t in range(1, n):
-            z[t] += self.A @ z[t - 1]
+        propagate(z, self.A)
         return z @ self.C.T + v
 
 
@@ -97,12 +109,17 @@ def stationary_covariance(A: Floats, Q: Floats) -> Floats:
             "no stationary state. Every eigenvalue must be smaller than 1 in size."
         )
     P, power = Q, A
-    with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(40):
-            P, power = P + power @ P @ power.T, power @ power
-    if not np.isfinite(P).all():
-        raise ValueError("The variance of the state is too large to hold. Change its units.")
+    for _ in range(40):
+        P, power = P + power @ P @ power.T, power @ power
     return P
+
+
+def propagate(z: Floats, A: Floats) -> None:
+    """Do ``z[t] += A @ z[t - 1]`` for every t in turn, without a loop over the times."""
+    if len(z) > 1:
+        z[1::2] += z[:-1:2] @ A.T
+        propagate(z[1::2], A @ A)  # the odd times now form a system of their own
+        z[2::2] += z[1:-1:2] @ A.T
 
 
 def draw_gaussian(covariance: Floats, n: int, rng: np.random.Generator) -> Floats:

@@ -10,6 +10,8 @@ from predinf_lite.gaussian.series import Names, Series, read_series
 from predinf_lite.progress import progress_bar
 from predinf_lite.sources.symbols import Data, listing
 
+LARGEST = 1e100  # so that sums of squares cannot overflow
+
 
 @dataclass(frozen=True, eq=False)
 class Window:
@@ -28,6 +30,8 @@ class Window:
             )
         if self.names and series.names and self.names != series.names:
             raise ValueError(f"The columns must be {listing(self.names)}, in that order.")
+        if (np.abs(series.values) > LARGEST).any():
+            raise ValueError("The data holds huge values. Make them NaN if they are missing.")
         if not series.whole(length).any():
             raise ValueError(f"The data must hold a past of {length} steps without a gap.")
         return series
@@ -90,7 +94,7 @@ def centred(values: Floats, whole: Booleans, length: int) -> tuple[Floats, Float
     x = values - origin  # so that a constant becomes exactly zero
     x[~used] = 0
     size = np.maximum(x.max(0), -x.min(0))
-    if np.abs(origin).max() + size.max() > 1e100 or ((size > 0) & (size < 1e-100)).any():
+    if np.abs(origin).max() + size.max() > LARGEST or ((size > 0) & (size < 1e-100)).any():
         raise ValueError("A channel is too large or too small to square. Change its units.")
     shift = x.sum(0) / used.sum()
     x -= shift

@@ -8,9 +8,10 @@ from predinf_lite.arrays import Floats, Integers, check_size
 from predinf_lite.information import shared_information
 from predinf_lite.sources.machine import Machine
 from predinf_lite.thermo.device import Device, conditional_entropy, disequilibrium
-from predinf_lite.thermo.drives import Drive, Schedule
+from predinf_lite.thermo.drives import Drive, Schedule, counting
 
 MAX_JOINT_STATES = 2000
+SQUARINGS = 1100  # 2¹¹⁰⁰ steps outlast the rarest move that a float can hold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +96,9 @@ def ledger(device: Device, drive: Drive, steps: int | None = None) -> Ledger:
 
     `drive` is a list of inputs x₀ … x_τ, or a `Machine` that runs for `steps` steps after
     its first symbol. A `Machine` without `steps` gives one step of the steady state: the
-    average over a long run. For that, the two may have 2,000 pairs of states.
+    average over a long run. For that, the two may have 2,000 pairs of states, and a
+    barrier of over about 700 kT is never crossed. Otherwise times × states × a `Machine`'s
+    symbols may reach 12.5 million.
 
     >>> ledger(Device.relaxing([[0, 0], [0, 2]]), [0, 1])
     Ledger(steps=1, work=1.000, heat=-0.762, dissipated_work=0.434, total_nostalgia=0.000)
@@ -109,10 +112,10 @@ def ledger(device: Device, drive: Drive, steps: int | None = None) -> Ledger:
         joint = steady_state(schedule.transitions, device.kernels, joint.sum(0))
     relaxed, switched = np.empty(shape), np.empty(shape)
     relaxed[0], arrivals = joint.sum(1), schedule.transitions.transpose(0, 2, 1)
-    for t, inputs in enumerate(schedule.inputs[1:], start=1):
+    for t in counting(schedule.steps, "ledger"):
         joint = arrivals @ joint.sum(0)
         switched[t] = joint.sum(1)
-        joint = joint @ device.kernels[inputs]
+        joint = joint @ device.kernels[schedule.inputs[t]]
         relaxed[t] = joint.sum(1)
     return account(device, schedule.inputs, relaxed, switched[1:])
 
@@ -154,7 +157,7 @@ def steady_state(transitions: Floats, kernels: Floats, start: Floats) -> Floats:
     # Squaring never subtracts, so it stays exact for a barrier crossed once in 10¹⁰⁰ steps,
     # and it needs no single stationary state. Pausing half the time averages out any period.
     power = (chain + np.eye(n)) / 2
-    for _ in range(1100):  # 2¹¹⁰⁰ steps outlast the rarest move that a float can hold
+    for _ in range(SQUARINGS) if stack else counting(SQUARINGS, "steady state"):
         earlier, power = power, power @ power
         power /= power.sum(-1, keepdims=True)
         if (np.abs(power - earlier) <= 1e-10 * power).all():

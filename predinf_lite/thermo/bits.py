@@ -27,7 +27,8 @@ def erasure(
 
     State 1 is raised to the energy `top` in `steps` steps, relaxing at `rate` after each.
     A last step lowers it again with the state locked. The "linear" schedule takes equal
-    steps of energy, and the "geodesic" one steps that waste equal amounts.
+    steps of energy, and the "geodesic" one steps that waste equal amounts. There may be a
+    million steps.
 
     >>> erasure(2, top=8).device.energies[:, 1].tolist()
     [0.0, 4.0, 8.0, 0.0]
@@ -40,11 +41,12 @@ def erasure(
 
 def ramp(top: float, steps: int, schedule: str) -> Floats:
     """Energy gaps from 0 to `top`, in kT."""
-    check_size(whole_number(steps, "steps"), "The number of steps", "Use fewer.", MAX_STEPS)
+    steps = whole_number(steps, "steps")
+    check_size(steps, "The number of steps", "Use fewer.", MAX_STEPS)
+    if str(schedule) not in ("linear", "geodesic"):
+        raise ValueError(f'schedule must be "linear" or "geodesic", but it is {schedule!r}.')
     if schedule == "linear":
         return np.linspace(0, top, steps + 1)
-    if schedule != "geodesic":
-        raise ValueError(f'schedule must be "linear" or "geodesic", but it is {schedule!r}.')
     # The upper state's share is sin² of this angle.
     angles = np.linspace(np.pi / 4, np.arctan(np.exp(-top / 2)), steps + 1)
     return np.concatenate([[0], -2 * np.log(np.tan(angles[1:-1])), [top]])
@@ -56,16 +58,17 @@ def double_well(
     """A particle with the energy barrier × (y² − 1)² + tilt × y, on a grid of `positions` y.
 
     Input x has ``barriers[x]`` and ``tilts[x]``. In each step the particle makes `moves`
-    Metropolis attempts to hop to a neighbouring position.
+    Metropolis attempts to hop to a neighbouring position. The limits are those of `Device`.
     """
     heights, slopes = finite(barriers, "barriers", 1), finite(tilts, "tilts", 1)
     y = finite(positions, "positions", 1)
-    if len(heights) != len(slopes) or (np.diff(y) <= 0).any():
+    if len(heights) != len(slopes) or (y[1:] <= y[:-1]).any():
         raise ValueError("Give one tilt for each barrier, and positions in rising order.")
     check_size(len(heights) * len(y) ** 2, "The stack of kernels", "Use fewer positions or inputs.")
     hops = (np.eye(len(y), k=1) + np.eye(len(y), k=-1)) / 2
     hops += np.diag(1 - hops.sum(1))  # a hop off either end stays put
-    energies = np.outer(heights, (y**2 - 1) ** 2) + np.outer(slopes, y)
+    with np.errstate(over="ignore", invalid="ignore"):  # `Device` refuses what overflows
+        energies = np.outer(heights, (y**2 - 1) ** 2) + np.outer(slopes, y)
     return Device.metropolis(energies, hops, moves, beta)
 
 
@@ -74,7 +77,8 @@ def szilard_engine(steps: int, error: float = 0.0, beta: float = 1) -> Ledger:
 
     The first step measures which of two equal states is occupied, wrongly with probability
     `error`, and at once raises the other. Then `steps` steps lower it again, with full
-    relaxation. Slowly done, this gains kT for each nat that the measurement gave.
+    relaxation. Slowly done, this gains kT for each nat that the measurement gave. There
+    may be a million steps, and `error` may reach 0.5.
 
     >>> round(szilard_engine(1000).excess_work, 2)
     -0.69

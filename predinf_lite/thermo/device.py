@@ -10,6 +10,8 @@ from scipy.special import entr, log_softmax, logsumexp, softmax
 from predinf_lite.arrays import Floats, check_size, distribution, non_negative, whole_number
 
 MAX_ENERGY = 1e9  # in kT; beyond it, rounding would swamp differences of a millionth of kT
+MAX_MOVES = 1_000_000_000
+UNDERFLOW = -650  # the logarithm of a probability that is near the smallest float
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -19,6 +21,7 @@ class Device:
     ``energies[x, s]`` is the energy of state s under input x. ``kernels[x, s, t]`` is the
     probability that the bath moves it from s to t in one step. Each kernel must leave the
     Boltzmann distribution of its input unchanged, as the three constructors' kernels do.
+    Energies may reach 10⁹ kT, and the kernels may have 50 million entries.
 
     >>> Device.relaxing([[0, 0], [0, np.log(3)]], rate=0.5).equilibrium.round(2).tolist()
     [[0.5, 0.5], [0.75, 0.25]]
@@ -58,7 +61,7 @@ class Device:
         levels, rates = checked_energies(energies, beta), non_negative(rate, "rate")
         if rates.shape not in {(), (len(levels),)} or rates.max() > 1:
             raise ValueError("rate must be a number from 0 to 1, or one for each input.")
-        rates, fresh = rates.reshape(-1, 1, 1), softmax(-beta * levels, axis=1)[:, None, :]
+        rates, fresh = rates.reshape(-1, 1, 1), softmax(beta * -levels, axis=1)[:, None, :]
         return cls(levels, (1 - rates) * np.eye(levels.shape[1]) + rates * fresh, beta)
 
     @classmethod
@@ -72,19 +75,19 @@ class Device:
         """The bath proposes a state, and accepts it with probability min(1, exp(−β ΔE)).
 
         `proposals` is a symmetric matrix of probabilities; by default every state is
-        proposed equally often. One step of the device is `moves` such attempts.
+        proposed equally often. One step of the device is `moves` such attempts, up to 10⁹.
         """
         levels = checked_energies(energies, beta)
-        n = levels.shape[1]
+        n, moves = levels.shape[1], whole_number(moves, "moves")
+        check_size(moves, "moves", "For full relaxation, use Device.relaxing.", MAX_MOVES)
         offers = np.full((n, n), 1 / n) if proposals is None else proposals
         offers = stochastic(offers, "proposals", (n, n))
         if not np.allclose(offers, offers.T, rtol=1e-10, atol=0):
             raise ValueError("proposals must be symmetric: s offers t as often as t offers s.")
-        in_kt = beta * levels
-        climbs = np.maximum(in_kt[:, None, :] - in_kt[:, :, None], 0)
-        refused = -(offers * np.expm1(-climbs)).sum(2, keepdims=True)
-        kernels = offers * np.exp(-climbs) + refused * np.eye(n)
-        return cls(levels, np.linalg.matrix_power(kernels, whole_number(moves, "moves")), beta)
+        uphill = np.maximum(climbs(levels, beta), 0)
+        refused = -(offers * np.expm1(-uphill)).sum(2, keepdims=True)
+        kernels = offers * np.exp(-uphill) + refused * np.eye(n)
+        return cls(levels, np.linalg.matrix_power(kernels, moves), beta)
 
     @classmethod
     def from_encoder(cls, encoder: ArrayLike, beta: float = 1) -> "Device":
@@ -101,10 +104,12 @@ class Device:
 
     @property
     def n_inputs(self) -> int:
+        """The number of values that the input can take."""
         return int(self.energies.shape[0])
 
     @property
     def n_states(self) -> int:
+        """The number of states of the device."""
         return int(self.energies.shape[1])
 
     @property
@@ -131,14 +136,37 @@ class Device:
     def reversed(self) -> "Device":
         """The device whose equilibrium is this one's, filmed and played backwards.
 
-        Under detailed balance it is the same device.
+        Under detailed balance it is the same device. Without it, gaps of over 650 kT may
+        be refused, because the kernels cannot hold the moves that climb them.
         """
-        arrivals = (self.equilibrium[:, :, None] * self.kernels).transpose(0, 2, 1)
-        totals, shares = arrivals.sum(2, keepdims=True), self.equilibrium[:, :, None]
-        # A state so rare that its arrivals are lost in rounding keeps its own row.
-        known = (shares > 1e-290) & np.isclose(totals, shares, rtol=1e-6, atol=0)
-        kernels = np.divide(arrivals, totals, out=self.kernels.copy(), where=known)
-        return Device(self.energies, kernels, self.beta)
+        return Device(self.energies, backward_kernels(self), self.beta)
+
+
+def climbs(energies: Floats, beta: float) -> Floats:
+    """``[x, s, t]`` = β (E(t) − E(s)), the energy gained in moving from s to t."""
+    return beta * (energies[:, None, :] - energies[:, :, None])
+
+
+def log_kernels(device: Device) -> Floats:
+    """The kernels' logarithms. Detailed balance supplies the moves too rare for a float."""
+    with np.errstate(divide="ignore"):  # an impossible move has the logarithm −∞
+        direct = np.log(device.kernels)
+    mirrored = direct.transpose(0, 2, 1) - climbs(device.energies, device.beta)
+    return np.where(np.maximum(direct, mirrored) < UNDERFLOW, mirrored, direct)
+
+
+def backward_kernels(device: Device) -> Floats:
+    """``[x, t, s]`` = p(t | s, x) p_eq(s | x) / p_eq(t | x). Balance makes each row sum to 1."""
+    with np.errstate(over="ignore"):
+        arrivals = np.exp(log_kernels(device) + climbs(device.energies, device.beta))
+    faults = np.argwhere(np.abs(arrivals.sum(1) - 1) > 1e-6)
+    if len(faults):
+        x, t = faults[0]
+        raise ValueError(
+            f"kernels[{x}] has lost to rounding the rare moves into state {t}, and this result "
+            "depends on them. Use smaller gaps, or Device.relaxing or Device.metropolis."
+        )
+    return arrivals.transpose(0, 2, 1)
 
 
 def disequilibrium(tables: Floats, beta_energies: Floats) -> Floats:
@@ -153,18 +181,21 @@ def conditional_entropy(tables: Floats) -> Floats:
 
 
 def positive(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise ValueError(f"{name} must be a finite number above 0, but it is {value!r}.")
+    """`value` as a float, far enough from 0 and infinity to multiply and divide by."""
+    if not isinstance(value, Real) or not 1e-100 <= float(value) <= 1e100:
+        raise ValueError(f"{name} must be a number above 0 (1e-100 to 1e100), but it is {value!r}.")
     return float(value)
 
 
 def finite(values: ArrayLike, name: str, ndim: int, advice: str = "") -> Floats:
     """A float copy of `values`, which may have either sign."""
     try:
+        if np.asarray(values).dtype.kind in "cmM":
+            raise TypeError("it holds complex numbers or dates")
         array = np.array(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers ({error}).") from None
-    if not np.isfinite(array).all():
+    if not np.isfinite(array).all() or np.ma.is_masked(values):
         raise ValueError(f"{name} holds NaN or infinity; every entry must be finite. {advice}")
     non_negative(np.abs(array), name, ndim)
     return array
@@ -184,7 +215,7 @@ def stochastic(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
     array = non_negative(values, name)
     if array.shape != shape:
         raise ValueError(f"{name} must have the shape {shape}, but has {array.shape}.")
-    totals = array.sum(-1, keepdims=True)
+    totals = array.clip(max=2).sum(-1, keepdims=True)  # clipped, so that it cannot overflow
     if np.abs(totals - 1).max() > 1e-6:
         raise ValueError(f"Each row of {name} must sum to 1. Is it transposed?")
     return array / totals

@@ -1,13 +1,15 @@
 """Fixed protocols and random drives, in one form that every calculation can follow."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats, Integers, check_size, whole_number
+from predinf_lite.progress import progress_bar
 from predinf_lite.sources.machine import Machine
-from predinf_lite.thermo.device import Device
+from predinf_lite.thermo.device import Device, finite
 
 Drive = Machine | ArrayLike
 
@@ -26,9 +28,10 @@ class Schedule:
 
     @classmethod
     def of(cls, device: Device, drive: Drive, steps: int | None) -> "Schedule":
+        require_device(device)
         if not isinstance(drive, Machine):
             protocol = indices(drive, "A protocol x₀ … x_τ", device.n_inputs)
-            if steps not in (None, len(protocol) - 1):
+            if steps is not None and whole_number(steps, "steps") != len(protocol) - 1:
                 raise ValueError(f"This protocol has {len(protocol) - 1} steps; leave steps= out.")
             return cls(protocol[:, None], np.ones((1, 1, 1)), np.ones(1))
         if len(drive.alphabet) != device.n_inputs:
@@ -41,16 +44,41 @@ class Schedule:
         inputs = np.broadcast_to(np.arange(device.n_inputs), (times, device.n_inputs))
         return cls(inputs, drive.transitions, drive.start)
 
+    @property
+    def steps(self) -> int:
+        return len(self.inputs) - 1
+
     def first(self, device: Device) -> Floats:
         """p(symbol, hidden state, s) at time 0, when the device is in equilibrium."""
         shown = self.start @ self.transitions
         return shown[:, :, None] * device.equilibrium[self.inputs[0], None, :]
 
 
+def require_device(device: object) -> None:
+    if not isinstance(device, Device):
+        raise ValueError(
+            f"A Device is needed, not {type(device).__name__}. Device.relaxing makes one from "
+            "energies, and * unpacks an Experiment into its device and protocol."
+        )
+
+
 def indices(values: ArrayLike, name: str, count: int) -> Integers:
     """Two or more whole numbers below `count`."""
-    array = np.asarray(values)
-    whole = array.ndim == 1 and array.dtype.kind in "biuf" and (array == np.floor(array + 0)).all()
-    if not whole or len(array) < 2 or array.min() < 0 or array.max() >= count:
-        raise ValueError(f"{name} must be a list of two or more whole numbers, 0 to {count - 1}.")
+    rule = f"{name} must be a list of two or more whole numbers, 0 to {count - 1}."
+    if isinstance(values, range):
+        check_size(len(values), name, "Use fewer steps.")
+    try:
+        array = finite(values, name, ndim=1)
+    except ValueError:
+        raise ValueError(rule) from None
+    if len(array) < 2 or (array % 1).any() or array.min() < 0 or array.max() >= count:
+        raise ValueError(rule)
     return array.astype(np.int64)
+
+
+def counting(last: int, description: str) -> Iterator[int]:
+    """1, 2, … `last`, with a progress bar if they take long."""
+    with progress_bar(last, description) as bar:
+        for t in range(1, last + 1):
+            yield t
+            bar.update()

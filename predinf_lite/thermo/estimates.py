@@ -20,6 +20,7 @@ class FreeEnergyEstimate:
     """ΔF as a `value` with its standard `error`.
 
     If the runs cannot support it, `problem` says why, and neither number is to be trusted.
+    Every estimate needs two runs or more, of at most 10⁹ kT each.
     """
 
     value: float
@@ -68,7 +69,8 @@ def gaussian_estimate(work: ArrayLike, beta: float = 1) -> FreeEnergyEstimate:
     error = (centred - centred**2 / 2).std(ddof=1) / np.sqrt(n)
     problem = too_little(w)
     if not problem:
-        shape = np.array([np.mean((centred / spread) ** 3), np.mean((centred / spread) ** 4) - 3])
+        scores = centred / spread
+        shape = np.array([np.mean(scores**2 * scores), np.mean((scores**2) ** 2) - 3])
         seen = np.abs(shape) > 2.5 * np.sqrt(np.array([6, 24]) / n)
         neglected = np.abs(shape) * [spread**3 / 6, spread**4 / 24]  # the series' next two terms
         if (seen & (neglected > error / 2)).any():

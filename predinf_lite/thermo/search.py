@@ -9,12 +9,13 @@ from scipy.special import softmax
 
 from predinf_lite.arrays import Floats, Seed, check_size, whole_number
 from predinf_lite.information import entropy, shared_information
-from predinf_lite.progress import progress_bar
 from predinf_lite.sources.machine import Machine
 from predinf_lite.thermo.accounts import steady_state
 from predinf_lite.thermo.device import Device, positive
+from predinf_lite.thermo.drives import counting
 
-MAX_PARAMETERS, MAX_PAIRS, MAX_GAP = 100, 64, 50
+MAX_PARAMETERS, MAX_PAIRS = 100, 64
+EMPTYING_GAP = 50.0  # in kT; a state so high is as good as empty, so no higher one is tried
 LEAST_TRAFFIC = 1e-4  # keeps the states connected, so that the start is forgotten
 NUDGE, CANDIDATES = 1e-7, 256
 SAME_MEMORY = 1e-11  # in nats
@@ -122,18 +123,20 @@ def efficient_device(
 ) -> Device:
     """The device that dissipates least in the steady state while keeping `memory` nats.
 
-    It searches the energies from 0 to `max_energy` (at most 50 kT), and the kernels that
-    obey detailed balance. With ``minimise="nostalgia"`` it seeks the least nostalgia instead.
+    It searches the energies from 0 to `max_energy` or 50 kT, whichever is less, and the
+    kernels that obey detailed balance. With ``minimise="nostalgia"`` it seeks the least
+    nostalgia instead.
     The result is the best of `starts` descents from random devices, and is not proved best.
-    Its states are numbered by rising energy under the first input.
+    Its states are numbered by rising energy under the first input. It handles 64 pairs of
+    states of drive and device, and 100 unknowns: n (n + 1) / 2 for each input, with n states.
     """
     if not isinstance(drive, Machine):
         raise ValueError("The drive must be a Machine; a protocol leaves nothing to remember.")
-    if minimise not in GOALS:
+    if str(minimise) not in GOALS:
         raise ValueError(f'minimise must be "dissipation" or "nostalgia", not {minimise!r}.')
     n, n_inputs = whole_number(n_states, "n_states", least=2), len(drive.alphabet)
-    gap, n_pairs = positive(beta, "beta") * positive(max_energy, "max_energy"), n * (n - 1) // 2
-    check_size(gap, "max_energy in kT", "Lower it.", MAX_GAP)
+    gap = min(positive(beta, "beta") * positive(max_energy, "max_energy"), EMPTYING_GAP)
+    n_pairs = n * (n - 1) // 2
     advice = "Use fewer states, or a smaller drive."
     check_size(n_inputs * (n + n_pairs), "The number of unknowns", advice, MAX_PARAMETERS)
     check_size(drive.n_states * n, "The number of pairs of states", advice, MAX_PAIRS)
@@ -144,11 +147,9 @@ def efficient_device(
     family, rng = Family(drive, n), np.random.default_rng(seed)
     box = np.array(([(0, gap)] * n + [(LEAST_TRAFFIC, 1)] * n_pairs) * n_inputs, dtype=float)
     found = []
-    with progress_bar(whole_number(starts, "starts"), "starts") as bar:
-        for _ in range(starts):
-            point = family.promising(box, memory, GOALS[minimise], rng)
-            found.append(family.descend(point, box, memory, GOALS[minimise]))
-            bar.update()
+    for _ in counting(whole_number(starts, "starts"), "starts"):
+        point = family.promising(box, memory, GOALS[minimise], rng)
+        found.append(family.descend(point, box, memory, GOALS[minimise]))
     cost, point = min(found, key=lambda result: result[0])
     if cost == np.inf:
         raise ValueError(

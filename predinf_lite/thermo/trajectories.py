@@ -9,7 +9,7 @@ from predinf_lite.arrays import Floats, Integers, Seed, check_size, whole_number
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import code_type
 from predinf_lite.thermo.device import Device
-from predinf_lite.thermo.drives import Drive, Schedule
+from predinf_lite.thermo.drives import Drive, Schedule, counting
 
 MAX_RECORDED_STATES = 200_000_000
 
@@ -54,6 +54,7 @@ def sample(
     """`n` independent runs from equilibrium. `drive` and `steps` are as for `ledger`.
 
     For runs of a protocol backwards, give ``device.reversed()`` and ``protocol[::-1]``.
+    There may be 10 million runs, and 200 million states in all.
 
     >>> runs = sample(Device.relaxing([[0, 0], [0, 2]]), [0, 1], 1000, seed=0)
     >>> sorted(set(runs.work.tolist()))
@@ -68,12 +69,12 @@ def sample(
         inputs = sample_symbols(drive, shape, rng)
         moves = Lottery(device.kernels.reshape(-1, device.n_states))
         states[0] = Lottery(device.equilibrium).draw(inputs[0], rng)
-        for t in range(1, len(states)):
+        for t in counting(schedule.steps, "runs"):
             states[t] = moves.draw(inputs[t].astype(int) * device.n_states + states[t - 1], rng)
     else:
         inputs = np.broadcast_to(schedule.inputs, shape)
         states[0] = rng.choice(device.n_states, n, p=device.equilibrium[inputs[0, 0]])
-        for t in range(1, len(states)):
+        for t in counting(schedule.steps, "runs"):
             states[t] = Lottery(device.kernels[inputs[t, 0]]).draw(states[t - 1], rng)
     return Trajectories(device, inputs.T, states.T)
 
@@ -82,8 +83,8 @@ def sample_symbols(drive: Machine, shape: tuple[int, int], rng: np.random.Genera
     symbols = np.empty(shape, code_type(len(drive.alphabet)))
     edges = Lottery(drive.transitions.transpose(1, 0, 2).reshape(drive.n_states, -1))
     hidden = rng.choice(drive.n_states, shape[1], p=drive.start)
-    for t in range(len(symbols)):
-        symbols[t], hidden = np.divmod(edges.draw(hidden, rng), drive.n_states)
+    for t in counting(len(symbols), "inputs"):
+        symbols[t - 1], hidden = np.divmod(edges.draw(hidden, rng), drive.n_states)
     return symbols
 
 
@@ -92,8 +93,8 @@ class Lottery:
 
     Row r owns the tickets from 256 r to 256 (r + 1), and shares them out among its
     outcomes. A whole ticket names its winner at once. The few that are shared by several
-    outcomes are settled with more random digits, so that even
-    a probability of 10⁻¹⁰ is respected.
+    outcomes are settled with more random digits, so that even a probability of 10⁻¹⁰
+    is respected.
     """
 
     def __init__(self, probabilities: Floats) -> None:

@@ -74,6 +74,30 @@ def test_a_long_sample_has_the_systems_covariances():
     )
 
 
+@pytest.mark.parametrize("n", [1, 2, 3, 64, 5000])
+def test_a_sample_obeys_the_dynamics_at_every_step(n):
+    A = np.array([[0.999, 0], [1, -0.5]])  # the second component gets no noise of its own
+    z = LinearSystem(A, Q=np.diag([1, 0])).sample(n, seed=0)
+    assert z.shape == (n, 2)
+    assert_allclose(z[1:, 1], z[:-1] @ A[1], atol=1e-10)
+
+
+def test_a_matrix_may_be_a_data_frame_of_any_numeric_type():
+    frame = pd.DataFrame(SYSTEM.A, dtype="Float64")
+    assert_allclose(LinearSystem(frame).P, SYSTEM.P)
+
+
+@given(st.integers(0, 1000))
+def test_only_a_mixture_that_loses_a_channel_loses_information(seed):
+    mixing = np.random.default_rng(seed).normal(size=(3, 3))
+    whole, mixed, part = (
+        cca(covariances(data, 2, 2)).predictive_information
+        for data in (DATA, DATA @ np.linalg.qr(mixing)[0], DATA @ mixing[:, :2])
+    )
+    assert_allclose(mixed, whole)
+    assert part < whole
+
+
 def test_inputs_and_outputs_give_the_impulse_response():
     inputs = NOISE[:, 0]
     outputs = np.convolve(inputs, [0, *2 * 0.7 ** np.arange(50)])[:3000] + 0.1 * NOISE[:, 1]
@@ -282,6 +306,12 @@ MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
         (lambda: LinearSystem([0.5, 0.1]), "square"),
         (lambda: LinearSystem(np.eye(2) / 2, Q=[1, 2]), "shape"),
         (lambda: LinearSystem([[0.5, 1e200], [0, 0.5]]), "units"),
+        (lambda: LinearSystem(0.5, C=1e200), "units"),
+        (lambda: LinearSystem(0.5, S=1e308), "units"),
+        (lambda: gaussian.input_output(0.5, 1e200, 1), "units"),
+        (lambda: gaussian.input_output(0.5, [[1, 2], [1]], 1), "rectangular"),
+        (lambda: slow_features(SYSTEM, lag=10**30), "too large"),
+        (lambda: MODEL.transform(DATA + 1e308), "huge values"),
         (lambda: LinearSystem(0.5j), "real numbers"),
         (lambda: LinearSystem(0.5, Q=-1), "negative variance"),
         (lambda: Covariances(1, 1, 1.1), "above 1"),
