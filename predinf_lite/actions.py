@@ -18,18 +18,23 @@ from predinf_lite.arrays import (
     Seed,
     check_size,
     non_negative,
+    price,
     probability,
+    random_generator,
+    require,
+    stochastic,
     whole_number,
 )
 from predinf_lite.ib.equations import TINY
 from predinf_lite.information import mutual_information
 from predinf_lite.progress import progress_bar
 from predinf_lite.sources.markov import closed_classes, stationary_distribution
+from predinf_lite.sources.symbols import one_name_each
 
 __all__ = ["Agent", "World", "best_agent", "corridor", "evaluate", "two_rooms"]
 
 MAX_WORK = 200_000  # places³ × actions
-MAX_ITERATIONS = 5000
+MAX_ITERATIONS, MAX_STARTS = 5000, 1000
 MAX_MU = 1e6  # beyond this the objective is too steep a ridge to climb
 RAREST = 1e-10  # the search gives every choice this chance, so that no place is ever cut off
 ALIKE = 1e-3  # states are copies if their p(h|s) differ by less than this
@@ -43,17 +48,14 @@ class World:
     actions: tuple[str, ...]
 
     def __init__(self, transitions: ArrayLike, actions: Iterable[str] | None = None) -> None:
-        array = non_negative(transitions, "transitions", ndim=3)
+        array = stochastic(transitions, "transitions", ndim=3)
         if array.shape[1] != array.shape[2]:
             raise ValueError(
                 f"transitions must have the shape (actions, places, places), not {array.shape}."
             )
-        array = checked_rows(array, "transitions")
         if len(closed_classes(array.mean(0))[0]) < array.shape[1]:
             raise ValueError("Some series of actions must lead from every place to every other.")
-        names = tuple(map(str, range(len(array)) if actions is None else actions))
-        if len(names) != len(array):
-            raise ValueError(f"Give {len(array)} names of actions, one for each transitions[a].")
+        names = tuple(map(str, one_name_each(actions, len(array), "The names of actions")))
         array.setflags(write=False)
         vars(self).update(transitions=array, actions=names)
 
@@ -62,6 +64,7 @@ class World:
 
     @property
     def n_places(self) -> int:
+        """The number of places."""
         return int(self.transitions.shape[1])
 
 
@@ -70,7 +73,6 @@ class Agent:
     """``encoder[h, s]`` is p(s|h), ``policy[h, a]`` is p(a|h), and `visits` is p(h).
 
     `predictive_power` is I[s, a; f], `memory` is I[s; h] and `action_memory` is I[a; h].
-    `variety` is H[f], and `uncertainty` is H[f | s, a].
     """
 
     encoder: Floats
@@ -88,18 +90,22 @@ class Agent:
 
     @property
     def n_states(self) -> int:
+        """The number of states of the encoder."""
         return int(self.encoder.shape[1])
 
     @property
     def variety(self) -> float:
+        """H[f]: how widely the agent roams."""
         return float(entr(self.visits).sum()) + 0.0
 
     @property
     def uncertainty(self) -> float:
+        """H[f | s, a]: how little it knows of where it goes next."""
         return max(0.0, self.variety - self.predictive_power)
 
     def objective(self, lam: float, mu: float) -> float:
         """Predictive power, less λ times memory and μ times action memory."""
+        lam, mu = price(lam), price(mu, "mu")
         return self.predictive_power - lam * self.memory - mu * self.action_memory
 
 
@@ -131,15 +137,15 @@ def evaluate(world: World, policy: ArrayLike, encoder: ArrayLike | None = None) 
     >>> evaluate(two_rooms(), policy=[[0, 1, 0], [0, 1, 0]])
     Agent(predictive_power=0.368, memory=0.693, action_memory=0.000)
     """
+    require(world, "n_places", "a World")
     n_actions, n_places, _ = world.transitions.shape
-    acts = non_negative(policy, "policy", ndim=2)
-    notes = np.eye(n_places) if encoder is None else non_negative(encoder, "encoder", ndim=2)
+    acts = stochastic(policy, "policy", ndim=2)
+    notes = np.eye(n_places) if encoder is None else stochastic(encoder, "encoder", ndim=2)
     if acts.shape != (n_places, n_actions) or len(notes) != n_places:
         raise ValueError(
             f"The policy and the encoder need a row for each of the {n_places} places, and "
             f"the policy a column for each of the {n_actions} actions."
         )
-    acts, notes = checked_rows(acts, "policy"), checked_rows(notes, "encoder")
     moves = acts.T[:, :, None] * world.transitions  # p(a, f | h), as [a, h, f]
     classes = closed_classes(moves.sum(0))
     if len(classes) > 1:
@@ -158,7 +164,8 @@ def best_agent(world: World, lam: float, mu: float, starts: int = 16, seed: Seed
 
     It climbs from several random `starts` and keeps the best, which may still be a local
     optimum. In a place that the agent never visits, its choices mean nothing. The number
-    of places cubed, times the number of actions, may be up to 200,000, and μ up to 10⁶.
+    of places cubed, times the number of actions, may be up to 200,000, μ up to 10⁶, and
+    `starts` up to 1,000.
 
     >>> agent = best_agent(two_rooms(), lam=0.01, mu=0.01)
     >>> agent.n_states, agent.policy.round(1).tolist()
@@ -166,15 +173,17 @@ def best_agent(world: World, lam: float, mu: float, starts: int = 16, seed: Seed
     """
     from scipy.optimize import minimize
 
-    lam, mu = float(non_negative(lam, "lam", ndim=0)), float(non_negative(mu, "mu", ndim=0))
+    require(world, "n_places", "a World")
+    lam, mu, starts = price(lam), price(mu, "mu"), whole_number(starts, "starts")
+    check_size(starts, "The number of starts", "Use fewer.", MAX_STARTS)
     if mu > MAX_MU:
         raise ValueError(f"mu may be at most {MAX_MU:g}, which already leaves no action memory.")
     n_actions, n, _ = world.transitions.shape
     check_size(n**3 * n_actions, "Places³ × actions", "Use a smaller world.", MAX_WORK)
-    rng = np.random.default_rng(seed)
+    rng = random_generator(seed)
     options = {"maxiter": MAX_ITERATIONS, "ftol": 1e-13, "gtol": 1e-8}
     climbs = []
-    with progress_bar(whole_number(starts, "starts"), "starts") as bar:
+    with progress_bar(starts, "starts") as bar:
         for start in range(starts):
             roots = rng.random((n, n + n_actions)) ** 2 + 0.01
             if start % 2:  # a sharp memory seldom grows from a vague one, so try it outright
@@ -244,10 +253,3 @@ def without_copies(encoder: Floats, visits: Floats) -> Floats:
     kept = kept[np.argsort(members[kept] @ np.arange(len(visits)))]
     pooled = encoder @ (first_copy[:, None] == kept)
     return pooled / pooled.sum(1, keepdims=True)
-
-
-def checked_rows(array: Floats, name: str) -> Floats:
-    totals = array.sum(-1, keepdims=True)
-    if np.abs(totals - 1).max() > 1e-6:
-        raise ValueError(f"Each row of the {name} is a distribution, and must sum to 1.")
-    return array / totals

@@ -15,18 +15,29 @@ MAX_CELLS = 50_000_000
 """No table, encoder or machine may have more entries than this (400 MB)."""
 
 
-def non_negative(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
-    """A float copy of `values`, which must be finite, non-negative and not empty."""
+def finite(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
+    """A float copy of `values`, which must be real, finite and not empty."""
     try:
-        array = np.array(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a rectangular array of numbers ({error}).") from None
+        given = np.asanyarray(values)
+        if given.dtype.kind not in "biufO":  # numpy would convert some of these without a word
+            raise TypeError("it holds text, dates or complex numbers")
+        array = np.asarray(np.ma.filled(given.astype(float), np.nan))
+    except (TypeError, ValueError, OverflowError) as error:
+        kind = "one number" if ndim == 0 else "a rectangular array of numbers"
+        raise ValueError(f"{name} must be {kind} ({error}).") from None
     if ndim is not None and array.ndim != ndim:
-        raise ValueError(f"{name} must be a {ndim}-D array, but its shape is {array.shape}.")
+        kind = f"a {ndim}-D array" if ndim else "one number"
+        raise ValueError(f"{name} must be {kind}, but its shape is {array.shape}.")
     if array.size == 0:
         raise ValueError(f"{name} is empty.")
     if not np.isfinite(array).all():
         raise ValueError(f"{name} holds NaN or infinity; every entry must be a finite number.")
+    return array
+
+
+def non_negative(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
+    """As `finite`, with no entry below zero."""
+    array = finite(values, name, ndim)
     if array.min() < 0:
         raise ValueError(f"{name} holds a negative entry ({array.min():g}); all must be 0 or more.")
     return array
@@ -35,24 +46,55 @@ def non_negative(values: ArrayLike, name: str, ndim: int | None = None) -> Float
 def distribution(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
     """Probabilities or counts, scaled to sum to one."""
     array = non_negative(values, name, ndim)
+    if array.ndim == 0:
+        raise ValueError(f"{name} is one number. List every outcome, as in [0.3, 0.7].")
     if not array.any():
         raise ValueError(f"{name} is zero everywhere; give probabilities or counts.")
     array /= array.max()  # so that the sum cannot overflow
     return array / array.sum()
 
 
+def stochastic(values: ArrayLike, name: str, ndim: int) -> Floats:
+    """An array whose rows, along its last axis, are distributions."""
+    array = non_negative(values, name, ndim)
+    totals = array.sum(-1, keepdims=True)
+    if np.abs(totals - 1).max() > 1e-6:
+        raise ValueError(f"Each row of {name} must sum to 1. Is it transposed?")
+    return array / totals
+
+
+def price(value: float, name: str = "lam") -> float:
+    """One finite number that is 0 or more, such as λ."""
+    return float(non_negative(value, name, ndim=0))
+
+
 def whole_number(value: object, name: str, least: int = 1) -> int:
     """`value` as an int, which must be `least` or more."""
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+    if int(value) > 10**18:
+        raise ValueError(f"{name} is too large: it is over 10¹⁸.")
     return int(value)
 
 
 def probability(value: object, name: str) -> float:
     """`value` as a float, which must lie between 0 and 1."""
-    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+    if not isinstance(value, Real) or value < 0 or not value <= 1:
         raise ValueError(f"{name} must be a number from 0 to 1, but it is {value!r}.")
     return float(value)
+
+
+def random_generator(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number, 0 or more, but it is {seed!r}.") from None
+
+
+def require(value: object, attribute: str, what: str, advice: str = "") -> None:
+    """Refuse an argument of the wrong kind, which is known by its lack of `attribute`."""
+    if not hasattr(value, attribute):
+        raise ValueError(f"This needs {what}, not {type(value).__name__}. {advice}".strip())
 
 
 def check_size(cells: float, what: str, advice: str, limit: int = MAX_CELLS) -> None:

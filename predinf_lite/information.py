@@ -23,6 +23,8 @@ Table = HasJoint | ArrayLike
 
 def joint_of(table: Table) -> Floats:
     """The joint distribution of a `PastFuture`, or of a 2-D array of probabilities or counts."""
+    if isinstance(table, str) or hasattr(table, "transitions"):
+        raise ValueError("This needs a table: make one with past_future(source, past, future).")
     return distribution(getattr(table, "joint", table), "The table", ndim=2)  # type: ignore[arg-type]
 
 
@@ -32,7 +34,10 @@ def bits(nats: Nats) -> Nats:
     >>> bits(entropy([1, 1, 1, 1]))
     2.0
     """
-    converted = np.divide(nats, np.log(2))
+    try:
+        converted = np.divide(nats, np.log(2))
+    except (TypeError, ValueError):
+        raise ValueError("bits needs numbers. Of an Estimate, take the .value.") from None
     return converted if converted.ndim else float(converted)  # type: ignore[return-value]
 
 

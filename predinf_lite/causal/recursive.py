@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from predinf_lite.arrays import Seed, check_size, non_negative, whole_number
+from predinf_lite.arrays import Seed, check_size, price, whole_number
 from predinf_lite.causal.recursive_model import RecursiveBottleneck
 from predinf_lite.causal.recursive_search import Schedule, in_blocks, in_layers
 from predinf_lite.causal.recursive_worlds import Counted, Exact, World
@@ -53,7 +53,9 @@ def recursive_bottleneck(
     >>> recursive_bottleneck(processes.rrxor().sample(5000, seed=0), 0.02).machine
     Machine(n_states=5, alphabet=(0, 1))
     """
-    lam, iterations = price(lam, "lam"), whole_number(iterations, "iterations")
+    if callable(lam) or np.iterable(lam):
+        raise ValueError("lam must be one number. To vary λ as it learns, use schedule=.")
+    lam, iterations = price(lam), whole_number(iterations, "iterations")
     max_states = whole_number(max_states, "max_states")
     if schedule is not None and not callable(schedule):
         raise ValueError("schedule must be a function from j = 1, 2, … to λ, like lambda j: 1 / j.")
@@ -77,12 +79,6 @@ def recursive_bottleneck(
 
     best = max((replace(model, lam=lam) for model in history + others), key=merit)
     return replace(best, history=tuple(history))
-
-
-def price(lam: float, name: str) -> float:
-    if np.ndim(lam) or callable(lam):
-        raise ValueError(f"{name} must be one number. To vary λ as it learns, use schedule=.")
-    return float(non_negative(lam, name))
 
 
 def world_of(source: Source, future: int | None, max_states: int) -> World:

@@ -55,6 +55,7 @@ class RecursiveBottleneck:
 
     @property
     def n_states(self) -> int:
+        """The number of states that the rule uses."""
         return len(self.weights)
 
     @property

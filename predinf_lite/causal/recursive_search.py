@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from predinf_lite.arrays import Floats, Seed
+from predinf_lite.arrays import Floats, Seed, random_generator
 from predinf_lite.causal.recursive_model import COLDEST, RecursiveBottleneck, rule_for, running
 from predinf_lite.causal.recursive_worlds import Counted, World, follow
 from predinf_lite.ib.curve import bottleneck
@@ -75,7 +75,7 @@ def in_blocks(
     The counts from earlier blocks name the states, so the states must keep their names:
     each solution starts from the last, and unneeded states wait as copies of others.
     """
-    rng, n_futures = np.random.default_rng(seed), len(series.futures)
+    rng, n_futures = random_generator(seed), len(series.futures)
     counts = np.zeros((n_states, len(series.alphabet), n_futures))
     states = np.full((n_states, n_futures), 1 / (n_states * n_futures))
     now = start = states.sum(1)

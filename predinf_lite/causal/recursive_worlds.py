@@ -15,7 +15,7 @@ from predinf_lite.arrays import Floats, check_size
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import GAP, Symbols
 from predinf_lite.sources.tables import spell
-from predinf_lite.sources.words import Codes, observed_words, possible_words, whole_windows
+from predinf_lite.sources.words import Codes, observed_words, possible_futures, whole_windows
 
 MAX_PAIRS = 4000  # of a hidden state and a model's state; one linear system holds them all
 RESTART = 1e-8
@@ -33,12 +33,9 @@ class Exact:
         live = np.flatnonzero(machine.stationary)
         self.alphabet, self.stationary = machine.alphabet, machine.stationary[live]
         self.transitions = machine.transitions[:, live][:, :, live]
-        # Read backwards, a word's paths give its probability from each state.
-        words, chances = possible_words(self.transitions.swapaxes(1, 2), np.ones(len(live)), future)
-        order = np.lexsort(words.T)
-        self.futures = spell(words[order, ::-1], self.alphabet)
+        words, self.chances = possible_futures(self.transitions, self.stationary, future)
+        self.futures = spell(words, self.alphabet)
         self.flows = self.transitions * self.stationary[:, None]  # p(x, h, next h)
-        self.chances = chances[order].T
         self.n_situations = len(live)
 
     def cells(self, belief: Floats) -> Floats:

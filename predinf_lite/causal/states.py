@@ -4,7 +4,6 @@ from predinf_lite.ib.curve import bottleneck
 from predinf_lite.ib.finite import shortest_description
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.information import Table
-from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.tables import PastFuture
 
 
@@ -26,8 +25,6 @@ def causal_states(table: Table) -> Bottleneck:
     >>> causal_states(past_future(golden_mean.sample(1000, seed=0), past=3, future=2)).n_states
     2
     """
-    if isinstance(table, Machine | str):
-        raise ValueError("causal_states needs a table: make one with past_future(source, ...).")
     if isinstance(table, PastFuture) and table.n_samples is not None:
         return shortest_description(table)
     return bottleneck(table, 0)

@@ -9,15 +9,14 @@ from predinf_lite.arrays import Floats
 
 FOLDER = Path(__file__).parent
 
-
 __all__ = ["co2", "el_nino", "lambda_phage", "opticks", "path", "rain", "sunspots", "us_macro"]
 
 
 def path(name: str) -> Path:
     """Where a shipped file is, such as ``"co2_weekly.csv"``, for reading it yourself."""
-    names = sorted(file.name for file in FOLDER.glob("*_*.*") if file.suffix != ".py")
-    if name not in [*names, "opticks.txt"]:
-        raise ValueError(f"No such file: {name!r}. Choose from opticks.txt, {', '.join(names)}.")
+    names = sorted(file.name for file in FOLDER.glob("*.*") if file.suffix not in {".py", ".md"})
+    if not isinstance(name, str) or name not in names:
+        raise ValueError(f"No such file: {name!r}. Choose from {', '.join(names)}.")
     return FOLDER / name
 
 

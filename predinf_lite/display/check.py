@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from predinf_lite.arrays import price
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
@@ -29,7 +31,7 @@ NOT_ATTEMPTED = Verdict(False, "Not attempted yet.")
 def check(
     attempt: Any, expected: Any, cases: Iterable[Any] = (), tolerance: float = 1e-4
 ) -> Verdict:
-    """Compare your `attempt` with what is `expected`, without ever raising.
+    """Compare your `attempt` with what is `expected`. No attempt can make it raise.
 
     Both are values, or both are functions to be tried on each of `cases`. A case is a
     tuple of arguments, or a single argument. `...` and None count as not attempted.
@@ -39,7 +41,8 @@ def check(
     >>> check(1.0, 0.6931)
     Not yet: got 1. That looks like bits. The book uses nats: take natural logarithms.
     """
-    if attempt is None or attempt is ...:
+    tolerance = price(tolerance, "tolerance")
+    if is_blank(attempt):
         return NOT_ATTEMPTED
     if not callable(expected):
         if agree(attempt, expected, tolerance):
@@ -47,7 +50,8 @@ def check(
         advice = hint(attempt, slips_in_value(expected), tolerance)
         return Verdict(False, f"Not yet: got {brief(attempt)}.{advice}")
 
-    tried = [case if isinstance(case, tuple) else (case,) for case in cases]
+    listed = cases if np.iterable(cases) else ()
+    tried = [case if isinstance(case, tuple) else (case,) for case in listed]
     if not tried:
         raise ValueError("To check a function, give the cases to try it on.")
     for arguments in tried:
@@ -60,7 +64,7 @@ def check(
             return Verdict(
                 False, f"Not yet: for {inputs} it raised {type(error).__name__}: {error}"
             )
-        if got is None or got is ...:
+        if is_blank(got):
             return NOT_ATTEMPTED
         right = expected(*arguments)
         if not agree(got, right, tolerance):
@@ -70,22 +74,33 @@ def check(
     return Verdict(True, f"Correct on all {len(tried)} cases." if tried[1:] else "Correct.")
 
 
+def is_blank(answer: Any) -> bool:
+    """Whether an answer, or a part of one, is still the placeholder."""
+    parts = answer if isinstance(answer, tuple | list) else [answer]
+    return answer is None or any(part is ... for part in parts)
+
+
 def agree(got: Any, right: Any, tolerance: float) -> bool:
-    try:
-        a, b = np.asarray(got, dtype=float), np.asarray(right, dtype=float)
-    except (TypeError, ValueError):
-        if isinstance(right, tuple | list) and isinstance(got, tuple | list):
-            pairs = zip(got, right, strict=False)
-            return len(got) == len(right) and all(agree(*pair, tolerance) for pair in pairs)
-        return bool(np.array_equal(np.asarray(got, object), np.asarray(right, object)))
     if isinstance(right, str):  # "010" and "10" are different words
         return isinstance(got, str) and got == right
-    return a.shape == b.shape and bool(np.allclose(a, b, rtol=tolerance, atol=tolerance))
+    with suppress(TypeError, ValueError, OverflowError):  # not both arrays of numbers
+        a, b = np.asarray(got), np.asarray(right)
+        if a.dtype.kind != "U" and b.dtype.kind != "U":
+            a, b = a.astype(complex), b.astype(complex)
+            return a.shape == b.shape and np.allclose(a, b, tolerance, tolerance, equal_nan=True)
+    if isinstance(right, dict) and isinstance(got, dict):
+        return got.keys() == right.keys() and all(agree(got[k], right[k], tolerance) for k in right)
+    if isinstance(right, tuple | list) and isinstance(got, tuple | list):
+        pairs = zip(got, right, strict=False)
+        return len(got) == len(right) and all(agree(*pair, tolerance) for pair in pairs)
+    with suppress(TypeError, ValueError, OverflowError):
+        return bool(np.array_equal(np.asarray(got, object), np.asarray(right, object)))
+    return False
 
 
 def slips_in_value(right: Any) -> Iterator[tuple[Any, str]]:
     """What the usual mistakes would have given, each with its advice."""
-    with suppress(TypeError, ValueError):
+    with suppress(TypeError, ValueError, OverflowError):
         value = np.asarray(right, dtype=float)
         yield (
             value / np.log(2),
@@ -113,7 +128,7 @@ def slips_in_arguments(
 
 
 def hint(got: Any, slips: Iterable[tuple[Any, str]], tolerance: float) -> str:
-    with suppress(TypeError, ValueError):
+    with suppress(TypeError, ValueError, OverflowError):
         if np.isnan(got).any():
             return " NaN often comes from 0 × ln 0, which should count as 0."
     return next((f" {advice}" for wrong, advice in slips if agree(got, wrong, tolerance)), "")

@@ -1,7 +1,7 @@
 """Draw a machine: circles for its states, and arrows marked ``symbol | probability``."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -17,7 +17,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, check_size, non_negative
+from predinf_lite.arrays import Floats, check_size, finite, non_negative, require
 from predinf_lite.display.layout import Arrow, Layout, Points, layout
 from predinf_lite.display.pictures import (
     building_site,
@@ -71,13 +71,15 @@ def machine(
     the same two states share an arrow. Beyond 12 states or 40 arrows, or if their
     `labels` cannot be kept apart, arrows show their probabilities by darkness instead.
     States lose their numbers beyond 40. If `ax` is an empty `Figure`, or no figure is
-    open, the figure takes the size of the drawing.
+    open, the figure takes the size of the drawing. There may be up to 20,000 arrows.
     """
     require_machine(machine)
+    if ax is not None:
+        require(ax, "figure", "Axes or a Figure to draw on")
     n, steps = machine.n_states, machine.transitions.sum(0)
     arrows = tuple((s, t) for s, t in np.argwhere(steps).tolist())
     check_size(len(arrows), "The number of arrows", "Draw a smaller machine.", MAX_ARROWS)
-    if names is not None and len(names) != n:
+    if names is not None and not (isinstance(names, Sized) and len(names) == n):
         raise ValueError(f"names must have one entry for each of the {n} states.")
     light = checked_light(highlight, n)
     if labels:
@@ -165,8 +167,8 @@ def checked_light(highlight: ArrayLike | None, n: int) -> Floats:
 def checked_positions(positions: ArrayLike | None, n: int) -> tuple[complex, ...] | None:
     if positions is None:
         return None
-    xy = np.asarray(positions, dtype=float)
-    if xy.shape != (n, 2) or not np.isfinite(xy).all() or len(np.unique(xy, axis=0)) < n:
+    xy = finite(positions, "positions")
+    if xy.shape != (n, 2) or len(np.unique(xy, axis=0)) < n:
         raise ValueError(f"positions must give a different (x, y) to each of the {n} states.")
     return tuple(xy[:, 0] + 1j * xy[:, 1])
 

@@ -11,7 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats
+from predinf_lite.arrays import Floats, check_size, finite, price, require
 from predinf_lite.display.diagram import machine
 from predinf_lite.ib.model import Bottleneck
 from predinf_lite.information import Table, joint_of
@@ -34,7 +34,7 @@ __all__ = [
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 PINK, YELLOW, SKY = "#CC79A7", "#E69F00", "#56B4E9"
 GREY, PALE = "#666666", "#E6E6E6"
-MAX_TICK_LABELS = 40
+MAX_TICK_LABELS, MAX_WRITTEN = 40, 1000
 
 
 class Curve(Protocol):
@@ -77,6 +77,8 @@ def label_ticks(axis: Axis, words: Sequence[Iterable[Label]]) -> None:
 
 def lam_axis(high: float, low: float, ax: Axes | None = None) -> Axes:
     """Put λ along the bottom, on a log scale, falling from left to right as in cooling."""
+    if not price(high, "high") > price(low, "low") > 0:
+        raise ValueError(f"λ must fall from high to low, and stay above 0, not {high} to {low}.")
     ax = ax or plt.gca()
     ax.set(xscale="log", xlim=(high, low), xlabel="price of memory λ")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 150 else (1,)))
@@ -100,6 +102,7 @@ def table(table: Table, ax: Axes | None = None, conditional: bool = False) -> Ax
 
 def curve(curve: Curve, ax: Axes | None = None, limits: bool = True, **style: Any) -> Axes:
     """Predictive power against memory. With `limits`, what no model can reach is shaded."""
+    require(curve, "ceiling", "an information curve", "For one model, use plots.mark.")
     ax, order = ax or plt.gca(), np.argsort(curve.memory)
     memory, power = (
         np.append(0, values[order]) for values in (curve.memory, curve.predictive_power)
@@ -116,18 +119,34 @@ def curve(curve: Curve, ax: Axes | None = None, limits: bool = True, **style: An
 
 def mark(model: Any, ax: Axes | None = None, **style: Any) -> Axes:
     """A dot at one model's memory and predictive power."""
+    require(model, "predictive_power", "a model")
     ax = ax or plt.gca()
     defaults: dict[str, Any] = {"color": ORANGE, "markersize": 8, "zorder": 5}
     ax.plot(model.memory, model.predictive_power, "o", **(defaults | style))
     return ax
 
 
+def require_model(model: object) -> None:
+    if not isinstance(model, Bottleneck):
+        raise ValueError(f"This needs a model from bottleneck, not {type(model).__name__}.")
+
+
 def past_names(model: Bottleneck) -> Sequence[Iterable[Label]]:
     return model.table.pasts if model.table else [(i,) for i in range(len(model.encoder))]
 
 
+def predicted_means(model: Bottleneck, feature: ArrayLike) -> Floats:
+    """The mean that each state predicts for `feature`, which gives a number to each future."""
+    require_model(model)
+    values, n_futures = finite(feature, "feature", ndim=1), model.decoder.shape[1]
+    if len(values) != n_futures:
+        raise ValueError(f"feature must give a number to each of the {n_futures} futures.")
+    return model.decoder @ values
+
+
 def encoder(model: Bottleneck, ax: Axes | None = None) -> Axes:
     """p(state | past) as shades of blue, from white for 0 to dark for 1."""
+    require_model(model)
     ax = ax or plt.gca()
     ax.imshow(model.encoder.T, vmin=0, vmax=1, cmap="Blues", aspect="auto", interpolation="nearest")
     label_ticks(ax.xaxis, past_names(model))
@@ -140,13 +159,15 @@ def clusters(model: Bottleneck, feature: ArrayLike, ax: Axes | None = None) -> A
     """Each state as a shelf, with its pasts written on it: larger where p(state | past) is.
 
     `feature` gives a number for each future, such as 1 for a vowel and 0 otherwise. A
-    shelf's height is the mean that its state predicts. Pasts keep their columns.
+    shelf's height is the mean that its state predicts. Pasts keep their columns, and
+    there may be up to 1,000.
     """
-    ax, values = ax or plt.gca(), np.asarray(feature, dtype=float)
-    heights, names = model.decoder @ values, past_names(model)
-    own = np.zeros(len(names)) + model.encoder @ heights
+    heights, names = predicted_means(model, feature), past_names(model)
+    check_size(len(names), "The number of pasts to write", "Use plots.encoder.", MAX_WRITTEN)
+    ax, own = ax or plt.gca(), model.encoder @ heights
     if model.table:
-        own = model.table.joint @ values / np.maximum(model.table.joint.sum(1), 1e-300)
+        joint = model.table.joint
+        own = joint @ np.asarray(feature, float) / np.maximum(joint.sum(1), 1e-300)
     columns = np.argsort(np.argsort(own, kind="stable"))
     ax.hlines(heights, -1, len(names), color=SKY, linewidth=0.6 + 5 * model.weights, alpha=0.45)
     for row, state in zip(*np.nonzero(model.encoder > 0.1), strict=True):
@@ -161,9 +182,12 @@ def clusters(model: Bottleneck, feature: ArrayLike, ax: Axes | None = None) -> A
 
 def predictions(models: Sequence[Bottleneck], feature: ArrayLike, ax: Axes | None = None) -> Axes:
     """The mean of `feature` that each state predicts, against λ. A dot's area is its weight."""
-    ax, models = ax or plt.gca(), [model for model in models if model.lam > 0]
+    models = [m for m in models if getattr(m, "lam", 0) > 0] if np.iterable(models) else []
+    if not models:
+        raise ValueError("This needs a curve or a list of models, with some λ above 0.")
     lams = np.concatenate([np.full(model.n_states, model.lam) for model in models])
-    heights = np.concatenate([model.decoder @ np.asarray(feature, float) for model in models])
+    heights = np.concatenate([predicted_means(model, feature) for model in models])
     weights = np.concatenate([model.weights for model in models])
+    ax = ax or plt.gca()
     ax.scatter(lams, heights, s=1.5 + 30 * weights, color=BLUE, linewidths=0)
     return lam_axis(1.05 * lams.max(), lams.min() / 1.05, ax)

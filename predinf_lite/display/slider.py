@@ -3,13 +3,15 @@
 import json
 from collections.abc import Callable, Iterable
 from html import escape
+from itertools import islice
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from predinf_lite.arrays import check_size
+from predinf_lite.arrays import finite, require
 from predinf_lite.display.frames import Frame, draw_frames
 from predinf_lite.display.pictures import (
     building_site,
@@ -45,14 +47,16 @@ def explore(
     begins at the first value, or at the one nearest to `start`.
 
     All frames are drawn at once, so later cells cannot change what the slider shows.
+    There may be up to 200.
     """
-    values = list(values)
-    if not values:
-        raise ValueError("explore needs at least one value to show.")
-    check_size(len(values), "The number of frames", "Use fewer values.", MAX_FRAMES)
+    require(draw, "__call__", "a function that draws")
+    values = list(islice(values, MAX_FRAMES + 1)) if np.iterable(values) else []
+    if not 1 <= len(values) <= MAX_FRAMES:
+        raise ValueError(f"explore needs a list of at least one value, and at most {MAX_FRAMES}.")
+    label = str(label)
     first = 0 if start is None else place_of(start, values)
     figure, frames = draw_frames(draw, values)
-    readings = [f"{v:.3g}" if isinstance(v, float) else str(v) for v in values]
+    readings = [f"{v:.3g}" if isinstance(v, float | np.floating) else str(v) for v in values]
     ends = "\n".join(f"{label} = {readings[i]}: {frames[i].caption}" for i in (0, first, -1))
     summary = "\n".join(dict.fromkeys(ends.splitlines()))
     if building_site():
@@ -64,9 +68,10 @@ def explore(
 
 
 def place_of(start: Any, values: list[Any]) -> int:
-    if start in values:
+    if not isinstance(start, np.ndarray) and start in values:
         return values.index(start)
-    return min(range(len(values)), key=lambda i: abs(values[i] - start))
+    numbers = finite(values, "Unless start is one of them, the values", ndim=1)
+    return int(np.abs(numbers - finite(start, "start", ndim=0)).argmin())
 
 
 def static_slider(

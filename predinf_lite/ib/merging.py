@@ -28,6 +28,7 @@ class MergingPath:
 
     @property
     def n_states(self) -> Integers:
+        """1, 2, … up to the number of different rows."""
         return np.arange(1, len(self.predictive_power) + 1)
 
     def model(self, n_states: int) -> Bottleneck:

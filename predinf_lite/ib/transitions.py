@@ -18,6 +18,7 @@ from predinf_lite.information import Table
 SCAN_STEP = 0.02  # in ln λ; a state that comes and goes within one step is passed over
 BRACKET = 1e-3  # in ln λ; changes closer together than this count as one
 
+Kind = Literal["split", "nucleation", "merge", "vanish"]
 Change = tuple[Bottleneck, Bottleneck]  # the models just above and just below
 
 
@@ -30,7 +31,7 @@ class Transition:
     """
 
     lam: float
-    kind: Literal["split", "nucleation", "merge", "vanish"]
+    kind: Kind
     states_above: int
     states_below: int
 
@@ -43,7 +44,8 @@ def phase_transitions(table: Table, lowest: float = 0.001) -> list[Transition]:
     """The transitions of the best model, as λ falls from 1 to `lowest`.
 
     λ is scanned in steps of 2%, and each change is then narrowed down. Changes within
-    0.1% of each other are reported as one.
+    0.1% of each other are reported as one. `lowest` may be as small as 10⁻⁹, and the table
+    may have up to 5,000 different predictions.
 
     >>> phase_transitions([[4, 1], [1, 4]])
     [Transition(split at lam=0.3600, 1 → 2 states)]
@@ -100,13 +102,10 @@ def locate(reduced: Reduced, above: Bottleneck, below: Bottleneck) -> Transition
     if margin[0] != margin[1]:
         root = lams[0] + (lams[1] - lams[0]) * margin[0] / (margin[0] - margin[1])
         lam = min(root, 1) if abs(root / lam - 1) < SCAN_STEP else lam
-    if continuous:
-        return Transition(
-            float(lam), "split" if appears else "merge", above.n_states, below.n_states
-        )
-    return Transition(
-        float(lam), "nucleation" if appears else "vanish", above.n_states, below.n_states
-    )
+    kind: Kind = "split" if appears else "merge"
+    if not continuous:
+        kind = "nucleation" if appears else "vanish"
+    return Transition(float(lam), kind, above.n_states, below.n_states)
 
 
 def instability(pasts: Pasts, encoder: Floats) -> float:

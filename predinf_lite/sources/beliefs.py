@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from predinf_lite.arrays import MAX_CELLS, Booleans, Floats, Integers, check_size, whole_number
+from predinf_lite.arrays import (
+    MAX_CELLS,
+    Booleans,
+    Floats,
+    Integers,
+    check_size,
+    require,
+    whole_number,
+)
+from predinf_lite.progress import progress_bar
 from predinf_lite.sources.markov import closed_classes
 from predinf_lite.sources.symbols import Label
 
@@ -43,6 +52,7 @@ class MixedStates:
 
     @property
     def n_states(self) -> int:
+        """The number of beliefs."""
         return len(self.beliefs)
 
     @cached_property
@@ -117,11 +127,7 @@ def mixed_states(machine: "Machine", max_states: int | None = None) -> MixedStat
 
 
 def require_machine(machine: object) -> None:
-    if not hasattr(machine, "transitions"):
-        raise ValueError(
-            f"This needs a Machine, not {type(machine).__name__}. "
-            "To get one from data, use learn_machine."
-        )
+    require(machine, "is_unifilar", "a Machine", "To get one from data, use learn_machine.")
 
 
 def checked_limit(machine: "Machine", max_states: int | None = None) -> int:
@@ -161,17 +167,19 @@ def explore(machine: "Machine", root: Floats, limit: int) -> MixedStates:
         words.append(word)
 
     keep(root, (), 0.0, np.inf)
-    while queue:
-        surprise, _, k, x = heappop(queue)
-        belief = updated(beliefs[k], steps[x])
-        distances = np.abs(landmarks[:, : len(beliefs)] - (belief @ prints)[:, None]).max(0)
-        nearest = int(distances.argmin())
-        if distances[nearest] < SAME:
-            creeping = np.isinf(landmarks[0, k]) and distances[nearest] > ROUNDING
-            successors[k, x] = OPEN if creeping else nearest
-        elif len(beliefs) < limit:
-            successors[k, x] = len(beliefs)
-            keep(belief, (*words[k], machine.alphabet[x]), surprise, distances[nearest])
+    with progress_bar(successors.size, "Following beliefs") as bar:
+        while queue:
+            surprise, _, k, x = heappop(queue)
+            belief = updated(beliefs[k], steps[x])
+            distances = np.abs(landmarks[:, : len(beliefs)] - (belief @ prints)[:, None]).max(0)
+            nearest = int(distances.argmin())
+            if distances[nearest] < SAME:
+                creeping = np.isinf(landmarks[0, k]) and distances[nearest] > ROUNDING
+                successors[k, x] = OPEN if creeping else nearest
+            elif len(beliefs) < limit:
+                successors[k, x] = len(beliefs)
+                keep(belief, (*words[k], machine.alphabet[x]), surprise, distances[nearest])
+            bar.update()
     crowded = bool(np.isinf(landmarks[0, : len(beliefs)]).any())
     return MixedStates(machine, np.array(beliefs), tuple(words), successors[: len(words)], crowded)
 

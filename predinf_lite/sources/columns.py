@@ -2,7 +2,6 @@
 
 import re
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +11,10 @@ from predinf_lite.sources.discretize import as_numbers, discretize
 from predinf_lite.sources.symbols import (
     NUMBER,
     Data,
+    Label,
     is_gap,
     listing,
+    number_labels,
     plain,
     read_symbols,
     split_trials,
@@ -24,7 +25,7 @@ QUANTITY = re.compile(r"\W*\d[\d.,'\s]*(\W.*)?")
 MISSING_CODE = re.compile(r"-?9{2,}\.(0|9+)")  # as Python prints −99, 9999 or −99.99
 
 
-def column_symbols(column: Data, bins: int | ArrayLike = 3) -> Any:
+def column_symbols(column: Data, bins: int | ArrayLike = 3) -> list[Label]:
     """The symbols of a column of measurements or of categories, as a list with its gaps.
 
     Numbers are cut by `discretize`, and categories are kept. Dates, row numbers, numbers
@@ -39,20 +40,20 @@ def column_symbols(column: Data, bins: int | ArrayLike = 3) -> Any:
     trials = split_trials(column)
     if len(trials) > 1:
         raise ValueError("Give one column. For several trials, use discretize.")
-    values = [None if is_gap(value) else value for value in map(plain, trials[0])]
-    present = {value for value in values if value is not None}
+    labels, codes = number_labels(trials[0])
+    labels = [None if is_gap(label) else label for label in map(plain, labels)]
+    values, present = [labels[code] for code in codes.tolist()], set(labels) - {None}
     if not present:
         raise ValueError("The column is empty, or all gaps. Check its name, and sep= in read_csv.")
-    if dates := sorted(
-        str(x) for x in present if not isinstance(x, Real) and DATE_OR_TIME.search(str(x))
-    ):
+    if all(issubclass(kind, Real) for kind in set(map(type, present))):
+        numbers = as_numbers(values)
+        require_measurements(numbers)
+        return [None if is_gap(x) else int(x) for x in discretize(numbers, bins).tolist()]
+    if dates := sorted(filter(DATE_OR_TIME.search, map(str, present))):
         raise ValueError(
             f"The column holds dates or times ({listing(dates, 3)}). Pick the column of "
             "measurements, and check sep= in read_csv."
         )
-    if all(isinstance(value, Real) for value in present):
-        require_measurements(as_numbers(values))
-        return [None if is_gap(x) else int(x) for x in discretize(values, bins).tolist()]
     written = sorted(x for x in present if isinstance(x, str) and QUANTITY.fullmatch(x))
     if len(written) > len(present) / 2 and not all(map(NUMBER.fullmatch, written)):
         raise ValueError(

@@ -1,18 +1,21 @@
 """Cut measurements into symbols (chapter 2)."""
 
 from collections import Counter
+from collections.abc import Sized
 from decimal import Decimal
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from predinf_lite.arrays import Floats, whole_number
+from predinf_lite.arrays import Floats, finite, whole_number
 from predinf_lite.sources.symbols import (
     Data,
     is_gap,
     listing,
+    number_labels,
     plain,
     require_clean_numbers,
     split_trials,
@@ -32,9 +35,10 @@ def discretize(values: Data, bins: int | ArrayLike) -> Any:
     [0.0, 1.0, nan, 0.0]
     """
     trials = [as_numbers(trial) for trial in split_trials(values)]
-    edges = np.asarray(bins, dtype=float) if np.ndim(bins) else quantile_edges(trials, bins)  # type: ignore[arg-type]
-    if edges.ndim != 1 or not np.isfinite(edges).all() or (np.diff(edges) <= 0).any():
-        raise ValueError("The edges between bins must be a list of finite, rising numbers.")
+    if isinstance(bins, Sized) and not isinstance(bins, str):
+        edges = checked_edges(bins)
+    else:
+        edges = quantile_edges(trials, bins)  # type: ignore[arg-type]
     symbols = [bin_numbers(trial, edges) for trial in trials]
     return symbols if len(symbols) > 1 else symbols[0]
 
@@ -60,24 +64,45 @@ def quantile_edges(values: Data, bins: int) -> Floats:
     return midpoints[np.unique(np.rint(nearest).astype(int))]
 
 
+def checked_edges(bins: ArrayLike) -> Floats:
+    if getattr(bins, "shape", None) == (0,):  # the `quantile_edges` of a constant series
+        return np.empty(0)
+    edges = finite(bins, "The list of edges between bins", ndim=1)
+    if (edges[1:] <= edges[:-1]).any():
+        raise ValueError("The edges between bins must be a list of finite, rising numbers.")
+    return edges
+
+
 def bin_numbers(numbers: Floats, edges: Floats) -> NDArray[Any]:
     symbols, gaps = np.searchsorted(edges, numbers), np.isnan(numbers)
     return np.where(gaps, np.nan, symbols) if gaps.any() else symbols
 
 
+def only_numbers(series: Any) -> bool:
+    """A quick test, by types alone, that a trial holds nothing but real numbers and None."""
+    if isinstance(series, np.ndarray) and series.dtype != object:
+        return series.dtype.kind in "biuf"
+    kinds = set(map(type, series))
+    return bool(kinds) and kinds <= {int, float, np.int64, np.float64, NoneType}
+
+
 def as_numbers(series: Any) -> Floats:
     """One trial as floats, with NaN at gaps. Text is refused, with its cause."""
-    numeric = isinstance(series, np.ndarray) and series.dtype.kind in "biuf"
-    if not numeric and not set(map(type, series)) <= {int, float}:
-        series = [np.nan if is_gap(value) else value for value in map(plain, series)]
-        if others := [value for value in series if not isinstance(value, Real | Decimal)]:
+    if not only_numbers(series):
+        labels, codes = number_labels(series)
+        labels = [None if is_gap(label) else label for label in map(plain, labels)]
+        series = [labels[code] for code in codes.tolist()]
+        if others := [x for x in labels if not isinstance(x, Real | Decimal | NoneType)]:
             if all(isinstance(value, str) for value in others):
-                require_clean_numbers(Counter(x for x in series if not is_gap(x)))
+                require_clean_numbers(Counter(x for x in series if x is not None))
             raise ValueError(
                 f"Numbers are needed, but the data holds text or dates ({listing(others, 3)}). "
                 "Check that this is the right column, and that it was read as numbers."
             )
-    numbers = np.asarray(series, dtype=float)
+    try:
+        numbers = np.asarray(series, dtype=float)  # None becomes NaN
+    except OverflowError:
+        raise ValueError("The data holds an integer too large to be a float.") from None
     if np.isinf(numbers).any():
         raise ValueError("The data holds infinite values. Make them NaN if they are missing.")
     return numbers

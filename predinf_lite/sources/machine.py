@@ -9,11 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from predinf_lite.arrays import Floats, Seed, check_size, distribution, non_negative, whole_number
+from predinf_lite.arrays import (
+    Floats,
+    Seed,
+    check_size,
+    distribution,
+    non_negative,
+    random_generator,
+    whole_number,
+)
 from predinf_lite.progress import progress_bar
 from predinf_lite.sources import filtering, graphs, measures, minimal
 from predinf_lite.sources.markov import closed_classes, stationary_distribution
-from predinf_lite.sources.symbols import GAP, Data, Label, is_gap, listing, plain, read_symbols
+from predinf_lite.sources.symbols import (
+    GAP,
+    Data,
+    Label,
+    label_array,
+    listing,
+    one_name_each,
+    read_symbols,
+)
 
 MAX_SAMPLE = 100_000_000
 
@@ -47,12 +63,7 @@ class Machine:
     ) -> None:
         array = checked_transitions(transitions)
         n_symbols, n_states, _ = array.shape
-        labels = tuple(map(plain, range(n_symbols) if alphabet is None else alphabet))
-        if len(labels) != n_symbols or len(set(labels)) != n_symbols or any(map(is_gap, labels)):
-            raise ValueError(
-                f"The alphabet must be {n_symbols} different labels, one for each "
-                f"transitions[x], but it is {listing(labels)}."
-            )
+        labels = one_name_each(alphabet, n_symbols, "The alphabet")
         shares = non_negative(smoothing, "smoothing")
         if shares.shape not in {(), (n_states,)} or shares.max() > 1:
             raise ValueError("smoothing must be a number from 0 to 1, or one for each state.")
@@ -74,6 +85,7 @@ class Machine:
 
     @property
     def n_states(self) -> int:
+        """The number of hidden states."""
         return int(self.transitions.shape[1])
 
     @cached_property
@@ -87,12 +99,14 @@ class Machine:
                 "has no single stationary distribution. Give start= to sample or score it; "
                 "for its tables and measures, take the parts one at a time."
             )
-        return stationary_distribution(steps, classes[0])
+        shares = stationary_distribution(steps, classes[0])
+        shares.setflags(write=False)  # it is cached, and every measure depends on it
+        return shares
 
     def sample(self, n: int, seed: Seed = None) -> NDArray[Any]:
-        """An array of `n` symbols."""
+        """An array of `n` symbols, up to 10⁸."""
         check_size(whole_number(n, "n", least=0), "The sample", "Draw it in parts.", MAX_SAMPLE)
-        rng = np.random.default_rng(seed)
+        rng = random_generator(seed)
         state, symbol, target = np.nonzero(self.transitions.transpose(1, 0, 2))
         # State s owns the interval from s to s + 1, and shares it out among its edges.
         ends = np.cumsum(self.transitions[symbol, state, target])
@@ -136,19 +150,21 @@ class Machine:
         """Measures are taken from this, so they describe the process and not its generator."""
         return minimal.simplest(self)
 
-    def entropy_rate(self, tolerance: float = measures.TOLERANCE) -> float:
+    def entropy_rate(self, tolerance: float | None = None) -> float:
         """The surprise per symbol that no knowledge of the past can remove.
 
         It is exact if the causal states are finitely many. Otherwise it is right to
-        `tolerance` nats, or refused.
+        `tolerance` nats, or refused. Without a `tolerance` the aim is 10⁻⁴, and a result
+        that is only right to 0.01 comes with a warning that gives its error.
         """
         return measures.entropy_rate(self._simplest, tolerance)
 
-    def excess_entropy(self, tolerance: float = measures.TOLERANCE) -> float:
+    def excess_entropy(self, tolerance: float | None = None) -> float:
         """The information that the whole past holds about the whole future.
 
         It is exact if the mixed states are finitely many, up to some thousands. Otherwise
-        it is right to `tolerance` nats, or refused.
+        `tolerance` acts as in `entropy_rate`. For a large ε-machine the histories are
+        sampled, and the error is then four standard errors, not a strict bound.
         """
         return measures.excess_entropy(self._simplest, tolerance)
 
@@ -159,7 +175,7 @@ class Machine:
         """
         return measures.statistical_complexity(self._simplest)
 
-    def crypticity(self, tolerance: float = measures.TOLERANCE) -> float:
+    def crypticity(self, tolerance: float | None = None) -> float:
         """The statistical complexity less the excess entropy: memory that the future hides."""
         return max(0.0, self.statistical_complexity() - self.excess_entropy(tolerance))
 
@@ -197,10 +213,3 @@ def checked_transitions(transitions: ArrayLike) -> Floats:
             "transitions[:, s, :] must sum to 1."
         )
     return array / np.where(np.abs(totals - 1) > 1e-14, totals, 1)[:, None]
-
-
-def label_array(alphabet: tuple[Label, ...]) -> NDArray[Any]:
-    """The alphabet as an array that keeps each label as it is."""
-    if {type(label) for label in alphabet} in ({int}, {bool}, {str}):
-        return np.array(alphabet)
-    return np.fromiter(alphabet, dtype=object)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import entr
 
+from predinf_lite.arrays import Integers
 from predinf_lite.information import entropy
 from predinf_lite.sources import surprise
 from predinf_lite.sources.beliefs import MixedStates, checked_limit, explore, too_many
@@ -15,31 +16,34 @@ from predinf_lite.sources.minimal import long_run
 if TYPE_CHECKING:
     from predinf_lite.sources.machine import Machine
 
-TOLERANCE = 1e-4  # a guarantee; the error is usually far smaller
 FEW_BELIEFS = 100  # tried first, because that is quick
 NEGLIGIBLE = 1e-12  # a share of time; states that hold less add under 1e-8 nats
 TRUNCATION = "epsilon_machine(machine, max_states=20)"
 
 
-def check_tolerance(tolerance: float) -> None:
-    if not isinstance(tolerance, Real) or not 1e-10 <= tolerance < inf:
+def check_tolerance(tolerance: float | None) -> None:
+    if tolerance is not None and not (isinstance(tolerance, Real) and 1e-10 <= tolerance < inf):
         raise ValueError(f"tolerance must be 1e-10 nats or more, but it is {tolerance!r}.")
 
 
-def entropy_rate(machine: "Machine", tolerance: float) -> float:
+def entropy_rate(machine: "Machine", tolerance: float | None) -> float:
     check_tolerance(tolerance)
     if machine.is_unifilar:
         return surprise.unifilar_rate(machine)
-    return surprise.limit(machine, tolerance, excess=False)
+    return surprise.limit(surprise.entropy_rates(machine), tolerance, "entropy rate")
 
 
-def excess_entropy(machine: "Machine", tolerance: float) -> float:
+def excess_entropy(machine: "Machine", tolerance: float | None) -> float:
     check_tolerance(tolerance)
     if machine.is_unifilar and machine.n_states <= FEW_BELIEFS:
         observer = explore(machine, machine.stationary, FEW_BELIEFS)
         if observer.complete:
             return cost_of_synchronising(observer)
-    return surprise.limit(machine, tolerance, excess=True)
+    if machine.is_unifilar:
+        guesses = surprise.unifilar_excess_entropies(machine, tolerance)
+    else:
+        guesses = surprise.excess_entropies(machine)
+    return surprise.limit(guesses, tolerance, "excess entropy")
 
 
 def cost_of_synchronising(observer: MixedStates) -> float:
@@ -79,15 +83,29 @@ def markov_order(machine: "Machine") -> float:
             f"The Markov order is at least {longest}, and may be infinite. "
             + too_many(machine, "causal states", TRUNCATION)
         )
+    return longest_confusion(machine)
+
+
+def longest_confusion(machine: "Machine") -> float:
+    """The least length of word after which no two states of a unifilar machine stay apart.
+
+    A symbol takes a pair of states to another pair, unless it joins them or rules one
+    out. Peel off the pairs that no other leads to: each round is one more symbol.
+    """
+    n = machine.n_states
     allowed, successors = machine.transitions.sum(2) > 0, machine.transitions.argmax(2)
-    confused, order = ~np.eye(n, dtype=bool), 0  # the pairs that some word of this length leaves
-    while confused.any():
-        still = np.zeros_like(confused)
-        pairs = np.array(np.nonzero(confused))
-        for can, target in zip(allowed, successors, strict=True):
-            still[*target[pairs[:, can[pairs].all(0)]]] = True
-        np.fill_diagonal(still, False)
-        if (still == confused).all():
-            return inf
-        confused, order = still, order + 1
-    return order
+
+    def next_pairs(pairs: Integers) -> Integers:  # the pair s < t has the number s n + t
+        s, t = np.divmod(pairs, n)
+        a, b = successors[:, s], successors[:, t]
+        apart = allowed[:, s] & allowed[:, t] & (a != b)
+        return np.minimum(a, b)[apart] * n + np.maximum(a, b)[apart]
+
+    pairs = np.flatnonzero(~np.tri(n, dtype=bool))
+    ways_in = np.bincount(next_pairs(pairs), minlength=n * n)
+    pairs, order = pairs[ways_in[pairs] == 0], 0
+    while len(pairs):
+        reached = next_pairs(pairs)
+        np.subtract.at(ways_in, reached, 1)
+        pairs, order = np.unique(reached[ways_in[reached] == 0]), order + 1
+    return inf if ways_in.any() else order  # pairs on a cycle are never peeled off

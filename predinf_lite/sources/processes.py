@@ -1,25 +1,22 @@
 """The example processes of the book."""
 
 from collections.abc import Iterable
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, Seed, check_size, non_negative, probability, whole_number
+from predinf_lite.arrays import (
+    Floats,
+    Seed,
+    check_size,
+    finite,
+    probability,
+    random_generator,
+    stochastic,
+    whole_number,
+)
 from predinf_lite.sources.machine import MAX_SAMPLE, Machine
 from predinf_lite.sources.symbols import GAP, Data, Label, read_symbols
-
-__all__ = [
-    "coin",
-    "even",
-    "golden_mean",
-    "logistic_map",
-    "markov_chain",
-    "periodic",
-    "rrxor",
-    "simple_nonunifilar",
-]
 
 __all__ = [
     "coin",
@@ -65,10 +62,13 @@ def periodic(word: Data = "01") -> Machine:
 def markov_chain(
     matrix: ArrayLike, alphabet: Iterable[Label] | None = None, start: ArrayLike | None = None
 ) -> Machine:
-    """The chain in which symbol j follows symbol i with probability ``matrix[i, j]``."""
-    steps = non_negative(matrix, "matrix", ndim=2)
-    if steps.shape[0] != steps.shape[1] or np.abs(steps.sum(1) - 1).max() > 1e-6:
-        raise ValueError("The matrix must be square, and each of its rows must sum to 1.")
+    """The chain in which symbol j follows symbol i with probability ``matrix[i, j]``.
+
+    It may have up to 368 symbols, since a `Machine` holds symbols × states² numbers.
+    """
+    steps = stochastic(matrix, "matrix", ndim=2)
+    if steps.shape[0] != steps.shape[1]:
+        raise ValueError(f"The matrix must be square, but its shape is {steps.shape}.")
     check_size(len(steps) ** 3, "The machine", "Use fewer symbols.")
     return Machine(steps * np.eye(len(steps))[:, None, :], alphabet, start)
 
@@ -119,11 +119,13 @@ def logistic_map(r: float, n: int, seed: Seed = None) -> Floats:
     """`n` values of x → r x (1 − x), from a random start, after the first 1,000.
 
     These are numbers, not symbols: ``discretize(values, [0.5])`` makes the usual cut.
+    `r` lies from 0 to 4, and `n` may be up to 10⁸.
     """
-    if not isinstance(r, Real) or not 0 <= float(r) <= 4:
+    r = float(finite(r, "r", ndim=0))
+    if not 0 <= r <= 4:
         raise ValueError(f"r must lie from 0 to 4, or the orbit leaves [0, 1]; it is {r!r}.")
     check_size(whole_number(n, "n", least=0), "The orbit", "Draw it in parts.", MAX_SAMPLE)
-    x, r = float(np.random.default_rng(seed).uniform(0.1, 0.9)), float(r)
+    x = float(random_generator(seed).uniform(0.1, 0.9))
     orbit = np.empty(n + 1000)
     for t in range(len(orbit)):
         orbit[t] = x = min(r * x * (1 - x), 1 - 2**-53)  # rounding up to 1 would trap it at 0

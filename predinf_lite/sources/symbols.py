@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
-from numbers import Real
+from itertools import islice
+from numbers import Complex, Real
 from typing import Any
 
 import numpy as np
@@ -161,8 +162,34 @@ def in_order(labels: Iterable[Any]) -> tuple[Label, ...]:
 
 
 def listing(labels: Iterable[Any], most: int = 6) -> str:
-    shown = [repr(label) for label in labels]
+    shown = [repr(label) for label in islice(labels, most + 1)]
     return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
+
+
+def one_name_each(names: Iterable[Label] | None, count: int, what: str) -> tuple[Label, ...]:
+    """`count` different labels in the order given, or by default the numbers from 0."""
+    if names is None:
+        return tuple(range(count))
+    wanted = f"{what} must be a list of {count} different labels"
+    try:
+        labels = tuple(map(plain, islice(names, count + 1)))
+        different = {label for label in labels if not is_gap(label)}
+    except TypeError as error:
+        raise ValueError(f"{wanted} ({error}).") from None
+    if isinstance(names, set | frozenset):
+        raise ValueError(f"{wanted}; a set has no order.")
+    if len(labels) != count or len(different) != count:
+        raise ValueError(f"{wanted}, but it begins {listing(labels)}.")
+    return labels
+
+
+def label_array(alphabet: tuple[Label, ...]) -> NDArray[Any]:
+    """The alphabet as an array that keeps each label as it is."""
+    if {type(label) for label in alphabet} in ({int}, {bool}, {str}):
+        array = np.array(alphabet)
+        if array.tolist() == list(alphabet):  # numpy alters vast integers, and trailing NULs
+            return array
+    return np.fromiter(alphabet, dtype=object)
 
 
 def require_symbols(labels: list[Any], codes: NDArray[np.signedinteger]) -> None:
@@ -172,7 +199,7 @@ def require_symbols(labels: list[Any], codes: NDArray[np.signedinteger]) -> None
     times = np.bincount(codes, minlength=len(labels)).tolist()
     counts = {label: n for label, n in zip(labels, times, strict=True) if not is_gap(label)}
     require_clean_numbers(counts)
-    if fractions := [x for x in counts if isinstance(x, Real) and not isinstance(x, int)]:
+    if fractions := [x for x in counts if isinstance(x, Complex) and not isinstance(x, int)]:
         raise ValueError(
             f"The data holds continuous values ({listing(fractions, 3)}). Turn them into "
             "symbols first, with discretize(values, bins)."

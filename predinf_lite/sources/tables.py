@@ -4,19 +4,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import (
-    Floats,
-    check_size,
-    distribution,
-    non_negative,
-    whole_number,
+from predinf_lite.arrays import Floats, check_size, distribution, non_negative, whole_number
+from predinf_lite.sources.machine import Machine
+from predinf_lite.sources.symbols import (
+    GAP,
+    Data,
+    Label,
+    Symbols,
+    label_array,
+    one_name_each,
+    read_symbols,
 )
-from predinf_lite.sources.machine import Machine, label_array
-from predinf_lite.sources.symbols import GAP, Data, Label, Symbols, read_symbols
-from predinf_lite.sources.words import SHORTER, Codes, count_windows, possible_words
+from predinf_lite.sources.words import (
+    SHORTER,
+    Codes,
+    count_windows,
+    possible_futures,
+    possible_words,
+)
 
 Word = tuple[Label, ...]
 Source = Machine | Data | Symbols
@@ -49,6 +56,7 @@ class PastFuture:
         PastFuture(2 pasts × 2 futures, from 10 windows)
         """
         table = non_negative(counts, "counts", ndim=2)
+        check_size(table.max(), "The largest count", "Use them as a plain array.", 2**53)
         if (table != table.round()).any():
             raise ValueError("counts must be whole numbers. Use probabilities as a plain array.")
         rows = named_words(pasts, table.shape[0], "pasts")
@@ -77,12 +85,10 @@ class PastFuture:
 
 
 def named_words(names: Iterable[Label] | None, count: int, what: str) -> tuple[Word, ...]:
-    given = range(count) if names is None else names
+    given = one_name_each(names, count, what)
     words = tuple(name if isinstance(name, tuple) else (name,) for name in given)
-    if len(words) != count or len(set(words)) != count or len(set(map(len, words))) != 1:
-        raise ValueError(
-            f"{what} must be {count} different words of one length, to fit the counts."
-        )
+    if len(set(words)) != count or len(set(map(len, words))) != 1 or not words[0]:
+        raise ValueError(f"{what} must be {count} different words of one length.")
     return words
 
 
@@ -90,6 +96,7 @@ def past_future(source: Source, past: int = 1, future: int = 1) -> PastFuture:
     """The table of `past` symbols against the `future` symbols that follow them.
 
     It is exact for a `Machine`, and counted for data. Only words that occur are listed.
+    The table may have up to 5·10⁷ cells, and a machine's words up to 10,000 symbols.
 
     >>> table = past_future("abracadabra", past=2, future=1)
     >>> table, table.pasts[0]
@@ -107,15 +114,10 @@ def past_future(source: Source, past: int = 1, future: int = 1) -> PastFuture:
 
 def exact_table(machine: Machine, past: int, future: int) -> PastFuture:
     pasts, paths = possible_words(machine.transitions, machine.stationary, past)
-    # Read backwards, a word's paths give its probability from each state.
-    backwards = machine.transitions.swapaxes(1, 2)
-    futures, chances = possible_words(backwards, np.ones(machine.n_states), future)
-    possible = np.flatnonzero(chances @ machine.stationary)
-    order = possible[np.lexsort(futures[possible].T)]
-    check_size(len(pasts) * len(order), "The table", SHORTER)
-    alphabet = machine.alphabet
-    names = spell(pasts, alphabet), spell(futures[order, ::-1], alphabet)
-    return PastFuture(paths @ chances[order].T, *names, None, alphabet)
+    futures, chances = possible_futures(machine.transitions, machine.stationary, future)
+    check_size(len(pasts) * len(futures), "The table", SHORTER)
+    names = spell(pasts, machine.alphabet), spell(futures, machine.alphabet)
+    return PastFuture(paths @ chances, *names, None, machine.alphabet)
 
 
 def spell(words: Codes, alphabet: tuple[Label, ...]) -> tuple[Word, ...]:

@@ -12,6 +12,7 @@ from predinf_lite.sources.symbols import GAP, Symbols, code_type, in_parts, numb
 Codes = NDArray[np.signedinteger[Any]]
 
 SHORTER = "Use shorter windows, or fewer symbols."
+MAX_LENGTH = 10_000  # of a machine's words, which are built a symbol at a time
 FEW_WORDS = 2**22  # up to this many possible words, each can have its own counter
 
 
@@ -92,6 +93,7 @@ def observed_words(
 
 def possible_words(transitions: Floats, start: Floats, length: int) -> tuple[Integers, Floats]:
     """The words that can follow `start`, in dictionary order, and p(word, last state)."""
+    check_size(length, "The length of a word", "Use shorter windows.", MAX_LENGTH)
     n_symbols = len(transitions)
     words, paths = np.zeros((1, 0), dtype=np.int64), start[None]
     for _ in range(length):
@@ -100,3 +102,12 @@ def possible_words(transitions: Floats, start: Floats, length: int) -> tuple[Int
         word, symbol = np.nonzero(longer.any(2))
         words, paths = np.column_stack([words[word], symbol]), longer[word, symbol]
     return words, paths
+
+
+def possible_futures(transitions: Floats, start: Floats, length: int) -> tuple[Integers, Floats]:
+    """The same words, with p(word | first state) as ``[state, word]``."""
+    # Read backwards, a word's paths give its probability from each state.
+    backwards, chances = possible_words(transitions.swapaxes(1, 2), np.ones(len(start)), length)
+    possible = np.flatnonzero(chances @ start)
+    order = possible[np.lexsort(backwards[possible].T)]
+    return backwards[order, ::-1], chances[order].T

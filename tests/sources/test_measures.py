@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import islice, product
 from math import inf
 
 import numpy as np
@@ -87,6 +87,33 @@ def test_measures_are_the_same_read_backwards(seed):
     machine = random_unifilar(4, 2, seed)
     assert backwards(machine).entropy_rate() == pytest.approx(machine.entropy_rate(), abs=1e-4)
     assert backwards(machine).excess_entropy() == pytest.approx(machine.excess_entropy(), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sampled_histories_agree_with_all_histories(seed):
+    machine = pi.epsilon_machine(random_unifilar(12, 2, seed))
+    guess = surprise.sampled_excess_entropy(machine, 100_000)
+    assert abs(guess.value - machine.excess_entropy()) < guess.error < 0.02
+
+
+def test_a_large_epsilon_machine_gets_its_excess_entropy_with_a_warning(monkeypatch):
+    monkeypatch.setattr(surprise, "MAX_ENTRIES", 20_000)  # to finish sooner
+    monkeypatch.setattr(surprise, "SAMPLE_SIZES", [1_000_000])
+    machine = random_unifilar(50, 2, 1)
+    with pytest.warns(RuntimeWarning, match="may be out by 0.00"):
+        value = machine.excess_entropy()
+    assert value == pytest.approx(2.5945, abs=0.003)  # all histories give 2.5945 ± 0.0002
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bounds_hold_however_coarse_the_pooling(seed, monkeypatch):
+    machine = pi.epsilon_machine(random_unifilar(5, 2, seed))
+    rate, excess = machine.entropy_rate(), machine.excess_entropy(1e-6)
+    monkeypatch.setattr(surprise, "MAX_ENTRIES", 200)
+    for guess in islice(surprise.entropy_rates(backwards(machine)), 25):
+        assert abs(guess.value - rate) <= guess.error + 1e-9
+    for guess in islice(surprise.unifilar_excess_entropies(machine, 10), 25):
+        assert abs(guess.value - excess) <= guess.error + 1e-6
 
 
 def test_what_cannot_be_had_is_refused(monkeypatch):

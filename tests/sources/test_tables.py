@@ -60,5 +60,5 @@ def test_bad_windows_are_refused(past):
 def test_from_counts_wants_counts():
     with pytest.raises(ValueError, match="whole numbers"):
         pi.PastFuture.from_counts([[0.4, 0.1], [0.1, 0.4]])
-    with pytest.raises(ValueError, match="2 different words"):
+    with pytest.raises(ValueError, match="2 different labels"):
         pi.PastFuture.from_counts([[4, 1], [1, 4]], pasts=["a"])
