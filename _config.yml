@@ -67,6 +67,7 @@ sphinx:
     nb_execution_show_tb: true
     nb_code_prompt_show: "Show the {type}"
     nb_code_prompt_hide: "Hide the {type}"
+    html_context: {default_mode: auto}
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:
