@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from predinf_lite.arrays import Floats
+from predinf_lite.arrays import Floats, require
 from predinf_lite.gaussian.matrices import require_samples, signs, whitening
 from predinf_lite.gaussian.moments import Covariances
 from predinf_lite.gaussian.series import one_or_all
@@ -61,8 +61,7 @@ def cca(cov: Covariances) -> CanonicalCorrelations:
     >>> cca(Covariances(4, 1, 1))
     CanonicalCorrelations([0.5])
     """
-    if not isinstance(cov, Covariances):
-        raise ValueError("Covariances are needed: call gaussian.covariances on the source first.")
+    require(cov, "cross", "Covariances", "Call gaussian.covariances on the source first.")
     past, future = whitening(cov.past), whitening(cov.future)
     require_samples(cov.n_samples, len(past) + len(future))
     left, correlations, right = np.linalg.svd(future @ cov.cross @ past.T, full_matrices=False)

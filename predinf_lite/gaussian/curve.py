@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
-from predinf_lite.arrays import Floats, non_negative
+from predinf_lite.arrays import Floats, non_negative, price
 from predinf_lite.gaussian.canonical import CanonicalCorrelations, cca
 from predinf_lite.gaussian.moments import Covariances
 from predinf_lite.gaussian.series import one_or_all
@@ -94,10 +94,7 @@ def bottleneck(cov: Covariances, lam: float) -> GaussianBottleneck:
     >>> bottleneck(Covariances(1, 1, 0.8), 0.1)
     GaussianBottleneck(lam=0.1, n_states=1, memory=1.386, predictive_power=0.458)
     """
-    price = non_negative(lam, "lam")
-    if price.ndim:
-        raise ValueError("lam must be one number. For several, use information_curve.")
-    return information_curve(cov, [price])[0]
+    return information_curve(cov, [price(lam)])[0]
 
 
 def information_curve(cov: Covariances, lams: ArrayLike | None = None) -> InformationCurve:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, check_size
+from predinf_lite.arrays import Floats, check_size, finite
 from predinf_lite.progress import progress_bar
 
 MAX_DIMENSION = 4000  # steps × channels, of a past and a future together
@@ -14,15 +14,7 @@ def matrix(
     values: ArrayLike, name: str, rows: int | None = None, columns: int | None = None
 ) -> Floats:
     """A finite 2-D float copy of `values`, with the given numbers of rows and columns."""
-    try:
-        array = np.array(values, ndmin=2)
-        if array.dtype == object:  # as from a data frame whose columns differ in type
-            array = np.array(array.tolist())
-        array = array.astype(float, casting="same_kind")
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} must be a rectangular array of real numbers.") from None
-    if array.size == 0 or not np.isfinite(array).all():
-        raise ValueError(f"{name} must hold finite numbers, and at least one.")
+    array = np.atleast_2d(finite(values, name))
     if np.abs(array).max() > 1e250:
         raise ValueError(f"{name} holds numbers too large to work with. Change its units.")
     shape = (rows or array.shape[0], columns or array.shape[1])

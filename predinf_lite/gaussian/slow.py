@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from predinf_lite.arrays import Floats, check_size, whole_number
+from predinf_lite.arrays import Floats, whole_number
 from predinf_lite.gaussian.matrices import check_dimension, require_samples, signs, whitening
 from predinf_lite.gaussian.series import one_or_all, read_series
 from predinf_lite.gaussian.systems import LinearSystem
@@ -67,7 +67,6 @@ def paired_pasts(
     """The covariance [which, value, which, value] of a past and the one `lag` steps later."""
     if isinstance(source, LinearSystem):
         check_dimension(2 * past * len(source.C))
-        check_size(lag, "lag", "Use a shorter one.", 10**18)
         window = Window(np.zeros((past, len(source.C))))
         joint = source.covariance_at(np.append(-np.arange(past), lag - np.arange(past)))
         return window, joint.reshape(2, window.mean.size, 2, -1), None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, Integers, Seed, check_size, whole_number
+from predinf_lite.arrays import Floats, Integers, Seed, check_size, random_generator, whole_number
 from predinf_lite.gaussian.matrices import matrix, require_covariance, square, whitening
 
 
@@ -87,7 +87,7 @@ class LinearSystem:
 
         `n` × (order + channels) may reach 50 million.
         """
-        n, order, rng = whole_number(n, "n"), len(self.A), np.random.default_rng(seed)
+        n, order, rng = whole_number(n, "n"), len(self.A), random_generator(seed)
         check_size(n * len(self._noise), "The sample", "Ask for fewer steps.")
         start = draw_gaussian(self.P, 1, rng)
         w, v = np.split(draw_gaussian(self._noise, n, rng), [order], axis=1)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, check_size, probability, whole_number
+from predinf_lite.arrays import Floats, check_size, finite, probability, whole_number
 from predinf_lite.thermo.accounts import Ledger, account
-from predinf_lite.thermo.device import Device, finite, positive
+from predinf_lite.thermo.device import Device, positive
 
 MAX_STEPS = 1_000_000
 SURE_GAP = 40.0  # in kT; the upper state's share is then lost in rounding

@@ -1,13 +1,20 @@
 """`Device`: a small system in a heat bath, whose energies are set by an input (chapter 12)."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr, log_softmax, logsumexp, softmax
 
-from predinf_lite.arrays import Floats, check_size, distribution, non_negative, whole_number
+from predinf_lite.arrays import (
+    Floats,
+    check_size,
+    distribution,
+    finite,
+    non_negative,
+    stochastic,
+    whole_number,
+)
 
 MAX_ENERGY = 1e9  # in kT; beyond it, rounding would swamp differences of a millionth of kT
 MAX_MOVES = 1_000_000_000
@@ -21,7 +28,8 @@ class Device:
     ``energies[x, s]`` is the energy of state s under input x. ``kernels[x, s, t]`` is the
     probability that the bath moves it from s to t in one step. Each kernel must leave the
     Boltzmann distribution of its input unchanged, as the three constructors' kernels do.
-    Energies may reach 10⁹ kT, and the kernels may have 50 million entries.
+    Energies must be finite (50 kT all but forbids a state) and may reach 10⁹ kT;
+    the kernels may have 50 million entries.
 
     >>> Device.relaxing([[0, 0], [0, np.log(3)]], rate=0.5).equilibrium.round(2).tolist()
     [[0.5, 0.5], [0.75, 0.25]]
@@ -33,7 +41,9 @@ class Device:
 
     def __init__(self, energies: ArrayLike, kernels: ArrayLike, beta: float = 1) -> None:
         levels = checked_energies(energies, beta)
-        moves = stochastic(kernels, "kernels", (*levels.shape, levels.shape[1]))
+        moves, shape = stochastic(kernels, "kernels", ndim=3), (*levels.shape, levels.shape[1])
+        if moves.shape != shape:
+            raise ValueError(f"kernels must have the shape {shape}, but has {moves.shape}.")
         for frozen in (levels, moves):
             frozen.setflags(write=False)
         vars(self).update(energies=levels, kernels=moves, beta=float(beta))
@@ -81,9 +91,11 @@ class Device:
         n, moves = levels.shape[1], whole_number(moves, "moves")
         check_size(moves, "moves", "For full relaxation, use Device.relaxing.", MAX_MOVES)
         offers = np.full((n, n), 1 / n) if proposals is None else proposals
-        offers = stochastic(offers, "proposals", (n, n))
-        if not np.allclose(offers, offers.T, rtol=1e-10, atol=0):
-            raise ValueError("proposals must be symmetric: s offers t as often as t offers s.")
+        offers = stochastic(offers, "proposals", ndim=2)
+        if offers.shape != (n, n) or not np.allclose(offers, offers.T, rtol=1e-10, atol=0):
+            raise ValueError(
+                f"proposals must be {n} × {n} and symmetric: s offers t as often as t offers s."
+            )
         uphill = np.maximum(climbs(levels, beta), 0)
         refused = -(offers * np.expm1(-uphill)).sum(2, keepdims=True)
         kernels = offers * np.exp(-uphill) + refused * np.eye(n)
@@ -92,15 +104,14 @@ class Device:
     @classmethod
     def from_encoder(cls, encoder: ArrayLike, beta: float = 1) -> "Device":
         """The fully relaxing device whose state obeys ``encoder[x, s]`` = p(s | x) (chapter 14)."""
-        shares = non_negative(encoder, "encoder", ndim=2)
+        shares = stochastic(encoder, "encoder", ndim=2)
         if not shares.all():
             raise ValueError(
                 "The encoder holds a zero. Ruling a state out takes an infinite energy, and "
                 "infinite work whenever the device is caught in that state. Use a larger λ, "
                 "or mix a little of the uniform distribution into each row."
             )
-        energies = -np.log(stochastic(shares, "encoder", shares.shape)) / positive(beta, "beta")
-        return cls.relaxing(energies, 1, beta)
+        return cls.relaxing(-np.log(shares) / positive(beta, "beta"), 1, beta)
 
     @property
     def n_inputs(self) -> int:
@@ -180,42 +191,18 @@ def conditional_entropy(tables: Floats) -> Floats:
     return entr(tables).sum((-2, -1)) - entr(tables.sum(-1)).sum(-1)
 
 
-def positive(value: object, name: str) -> float:
+def positive(value: float, name: str) -> float:
     """`value` as a float, far enough from 0 and infinity to multiply and divide by."""
-    if not isinstance(value, Real) or not 1e-100 <= float(value) <= 1e100:
-        raise ValueError(f"{name} must be a number above 0 (1e-100 to 1e100), but it is {value!r}.")
-    return float(value)
-
-
-def finite(values: ArrayLike, name: str, ndim: int, advice: str = "") -> Floats:
-    """A float copy of `values`, which may have either sign."""
-    try:
-        if np.asarray(values).dtype.kind in "cmM":
-            raise TypeError("it holds complex numbers or dates")
-        array = np.array(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a rectangular array of numbers ({error}).") from None
-    if not np.isfinite(array).all() or np.ma.is_masked(values):
-        raise ValueError(f"{name} holds NaN or infinity; every entry must be finite. {advice}")
-    non_negative(np.abs(array), name, ndim)
-    return array
+    number = float(finite(value, name, ndim=0))
+    if not 1e-100 <= number <= 1e100:
+        raise ValueError(f"{name} must be above 0 (1e-100 to 1e100), but it is {value!r}.")
+    return number
 
 
 def checked_energies(energies: ArrayLike, beta: float) -> Floats:
     advice = "To all but forbid a state, give it an energy such as 50 kT."
-    levels = finite(energies, "energies[x, s]", 2, advice)
+    levels = finite(energies, "energies[x, s]", ndim=2)
     largest = positive(beta, "beta") * float(np.abs(levels).max())
     check_size(largest, "The largest energy in kT", advice, int(MAX_ENERGY))
     check_size(levels.size * levels.shape[1], "The stack of kernels", "Use fewer states or inputs.")
     return levels
-
-
-def stochastic(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
-    """An array of the given shape whose rows are distributions."""
-    array = non_negative(values, name)
-    if array.shape != shape:
-        raise ValueError(f"{name} must have the shape {shape}, but has {array.shape}.")
-    totals = array.clip(max=2).sum(-1, keepdims=True)  # clipped, so that it cannot overflow
-    if np.abs(totals - 1).max() > 1e-6:
-        raise ValueError(f"Each row of {name} must sum to 1. Is it transposed?")
-    return array / totals

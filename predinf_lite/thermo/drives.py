@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, Integers, check_size, whole_number
+from predinf_lite.arrays import Floats, Integers, check_size, finite, require, whole_number
 from predinf_lite.progress import progress_bar
 from predinf_lite.sources.machine import Machine
-from predinf_lite.thermo.device import Device, finite
+from predinf_lite.thermo.device import Device
 
 Drive = Machine | ArrayLike
 
@@ -55,11 +55,8 @@ class Schedule:
 
 
 def require_device(device: object) -> None:
-    if not isinstance(device, Device):
-        raise ValueError(
-            f"A Device is needed, not {type(device).__name__}. Device.relaxing makes one from "
-            "energies, and * unpacks an Experiment into its device and protocol."
-        )
+    advice = "Device.relaxing makes one, and * unpacks an Experiment into its device and protocol."
+    require(device, "kernels", "a Device", advice)
 
 
 def indices(values: ArrayLike, name: str, count: int) -> Integers:

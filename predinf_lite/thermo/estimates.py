@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_expit, logsumexp, softmax
 
-from predinf_lite.arrays import Floats, check_size
-from predinf_lite.thermo.device import MAX_ENERGY, finite, positive
+from predinf_lite.arrays import Floats, check_size, finite
+from predinf_lite.thermo.device import MAX_ENERGY, positive
 
 ENOUGH_RUNS = 50
 ENOUGH_OVERLAP = 10

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import softmax
 
-from predinf_lite.arrays import Floats, Seed, check_size, whole_number
+from predinf_lite.arrays import Floats, Seed, check_size, random_generator, whole_number
 from predinf_lite.information import entropy, shared_information
 from predinf_lite.sources.machine import Machine
 from predinf_lite.thermo.accounts import steady_state
@@ -144,7 +144,7 @@ def efficient_device(
     if positive(memory, "memory") >= most:
         raise ValueError(f"With this drive and {n} states, memory must be below {most:.4f} nats.")
 
-    family, rng = Family(drive, n), np.random.default_rng(seed)
+    family, rng = Family(drive, n), random_generator(seed)
     box = np.array(([(0, gap)] * n + [(LEAST_TRAFFIC, 1)] * n_pairs) * n_inputs, dtype=float)
     found = []
     for _ in counting(whole_number(starts, "starts"), "starts"):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from predinf_lite.arrays import Floats, Integers, Seed, check_size, whole_number
+from predinf_lite.arrays import Floats, Integers, Seed, check_size, random_generator, whole_number
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import code_type
 from predinf_lite.thermo.device import Device
@@ -60,7 +60,7 @@ def sample(
     >>> sorted(set(runs.work.tolist()))
     [0.0, 2.0]
     """
-    schedule, rng = Schedule.of(device, drive, steps), np.random.default_rng(seed)
+    schedule, rng = Schedule.of(device, drive, steps), random_generator(seed)
     shape = len(schedule.inputs), whole_number(n, "n")
     check_size(n, "The number of runs", "Draw them in parts.", MAX_RECORDED_STATES // 20)
     check_size(shape[0] * shape[1], "Runs × times", "Draw them in parts.", MAX_RECORDED_STATES)

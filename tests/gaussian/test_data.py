@@ -312,7 +312,7 @@ MODEL = gaussian.bottleneck(covariances(FRAME, 2), 0.1)
         (lambda: gaussian.input_output(0.5, [[1, 2], [1]], 1), "rectangular"),
         (lambda: slow_features(SYSTEM, lag=10**30), "too large"),
         (lambda: MODEL.transform(DATA + 1e308), "huge values"),
-        (lambda: LinearSystem(0.5j), "real numbers"),
+        (lambda: LinearSystem(0.5j), "complex"),
         (lambda: LinearSystem(0.5, Q=-1), "negative variance"),
         (lambda: Covariances(1, 1, 1.1), "above 1"),
         (lambda: Covariances(1, 1, np.nan), "finite"),
