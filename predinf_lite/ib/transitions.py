@@ -1,6 +1,6 @@
 """Where the best model changes its number of states (chapter 4)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -58,9 +58,19 @@ def phase_transitions(table: Table, lowest: float = 0.001) -> list[Transition]:
         changes = [(a, b) for a, b in pairwise(models) if a.n_states != b.n_states]
         wide = [(a.lam, b.lam) for a, b in changes if np.log(a.lam / b.lam) > BRACKET]
         if not wide:
-            return [locate(reduced, above, below) for above, below in without_blips(changes)]
+            return by_falling_lam([locate(reduced, *change) for change in without_blips(changes)])
         between = np.concatenate([np.geomspace(high, low, 4)[1:-1] for high, low in wide])
         models = sorted(models + best_models(reduced, between), key=lambda model: -model.lam)
+
+
+def by_falling_lam(found: list[Transition]) -> list[Transition]:
+    """A split shows only a little below its λ, so two close ones can be found out of order."""
+    ordered, n_states = [], found[0].states_above if found else 1
+    for transition in sorted(found, key=lambda transition: -transition.lam):
+        below = n_states + transition.states_below - transition.states_above
+        ordered.append(replace(transition, states_above=n_states, states_below=below))
+        n_states = below
+    return ordered
 
 
 def without_blips(changes: list[Change]) -> list[Change]:

@@ -114,7 +114,7 @@ def entropy_rates(machine: "Machine") -> Iterator[Guess]:
     surprises = []
     for untold, told in both_observers(machine):
         surprises.append(told.surprise)
-        sums = np.cumsum(surprises[::-1]) - abs(told.forgotten)
+        sums = np.cumsum(surprises[-200:][::-1]) - abs(told.forgotten)
         low = (sums / np.arange(1, len(sums) + 1)).max()
         floor = abs(told.forgotten) / len(sums)
         yield Guess(untold.surprise, abs(untold.surprise - low), floor, untold.work + told.work)

@@ -48,3 +48,12 @@ def test_annealing_is_right_for_a_split_and_late_for_a_nucleation():
     }
     assert shortfall["symmetric"].max() < 1e-6
     assert shortfall["golden_mean"].max() == pytest.approx(0.0163, abs=1e-4)
+
+
+def test_close_splits_come_by_falling_lam():
+    rng = np.random.default_rng(2)
+    table = rng.random((40, 40)) * (rng.random((40, 40)) < 0.05)  # two splits show out of order
+    found = pi.phase_transitions(table, lowest=0.85)
+    assert len(found) > 5
+    assert all(a.lam >= b.lam and a.states_below == b.states_above for a, b in pairwise(found))
+    assert found[-1].states_below == pi.bottleneck(table, 0.85).n_states

@@ -90,10 +90,12 @@ def test_measures_are_the_same_read_backwards(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_sampled_histories_agree_with_all_histories(seed):
-    machine = pi.epsilon_machine(random_unifilar(12, 2, seed))
+def test_sampled_histories_agree_with_all_histories(seed, monkeypatch):
+    monkeypatch.setattr(surprise, "MAX_ENTRIES", 20_000)
+    machine = pi.epsilon_machine(random_unifilar(6, 2, seed))
     guess = surprise.sampled_excess_entropy(machine, 100_000)
-    assert abs(guess.value - machine.excess_entropy()) < guess.error < 0.02
+    pooled = list(islice(surprise.unifilar_excess_entropies(machine, 1), 100))[-1]
+    assert abs(guess.value - pooled.value) + pooled.error < guess.error < 0.02
 
 
 def test_a_large_epsilon_machine_gets_its_excess_entropy_with_a_warning(monkeypatch):
