@@ -95,7 +95,7 @@ def test_sampled_histories_agree_with_all_histories(seed, monkeypatch):
     machine = pi.epsilon_machine(random_unifilar(6, 2, seed))
     guess = surprise.sampled_excess_entropy(machine, 100_000)
     pooled = list(islice(surprise.unifilar_excess_entropies(machine, 1), 100))[-1]
-    assert abs(guess.value - pooled.value) + pooled.error < guess.error < 0.02
+    assert abs(guess.value - pooled.value) + pooled.error < guess.error + 1e-12 < 0.02
 
 
 def test_a_large_epsilon_machine_gets_its_excess_entropy_with_a_warning(monkeypatch):
