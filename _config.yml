@@ -56,6 +56,7 @@ sphinx:
       papersize: a4paper
       printindex: ""
       fncychap: ""
+      tableofcontents: '\renewcommand{\contentsname}{Contents}\sphinxtableofcontents'
       extraclassoptions: openany
       sphinxsetup: verbatimwithframe=false, VerbatimColor={gray}{0.96}, verbatimforcewraps=true
       fvset: '\fvset{fontsize=\footnotesize}'

@@ -4,6 +4,7 @@ import html
 import re
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import solution_node
 
@@ -31,9 +32,37 @@ def caption_sliders(app: Sphinx, tree: nodes.document) -> None:
                 )
 
 
+def latex(code: str) -> nodes.raw:
+    return nodes.raw("", code, format="latex")
+
+
+def flatten_sections(page: nodes.section, style: str) -> None:
+    """Keep a page's sections out of the numbering and the contents."""
+    for section in [
+        part for part in page.children if isinstance(part, nodes.section)
+    ]:
+        title, *body = section.children
+        heading = latex(rf"\{style}*{{{title.astext()}}}")
+        page.replace(section, [nodes.target(ids=section["ids"]), heading, *body])
+
+
+def number_as_on_the_site(tree: nodes.document) -> None:
+    """Sphinx would make chapters of the welcome's sections, and of the appendices."""
+    welcome = next(tree.findall(nodes.section))
+    flatten_sections(welcome, "section")
+    welcome.insert(1, latex(rf"\chapter*{{{welcome[0].astext()}}}\markboth{{}}{{}}"))
+    files = tree.findall(addnodes.start_of_file)
+    appendices = [file for file in files if "appendices" in file["docname"]]
+    appendices[0].insert(0, latex(r"\appendix\raggedright"))
+    for file in appendices:
+        if file["docname"].endswith("bibliography"):
+            flatten_sections(next(file.findall(nodes.section)), "subsubsection")
+
+
 def lay_out_for_print(app: Sphinx, tree: nodes.document, name: str) -> None:
     if app.builder.format != "latex":
         return
+    number_as_on_the_site(tree)
     for cell in list(tree.findall(nodes.container)):
         if "tag_check" in cell["classes"]:
             cell.parent.remove(cell)

@@ -47,10 +47,14 @@ def snapshot(canvas: FigureCanvasAgg) -> Image.Image:
 
 def encoded(picture: Image.Image, kind: str = "webp") -> bytes:
     """A picture as a small file. Plots have few colours, so a palette loses little."""
-    reduced = picture.quantize(80, method=Image.Quantize.MAXCOVERAGE)
-    colours = np.reshape(reduced.getpalette() or [], (-1, 3))
-    colours[colours.min(1) > 245] = 255  # or the background could take a tint
-    reduced.putpalette(colours.ravel().tolist())
+    reduced = picture.quantize(110, method=Image.Quantize.MAXCOVERAGE)
+    palette = np.reshape(reduced.getpalette() or [], (-1, 3))
+    # Each entry becomes the commonest colour that it stands for, or flat areas would take a tint.
+    sample = np.dstack([np.asarray(image)[::5, ::5] for image in (picture, reduced)])
+    pixels, counts = np.unique(sample.view(np.uint32), return_counts=True)
+    for *colour, entry in pixels[np.argsort(counts)].view(np.uint8).reshape(-1, 4).tolist():
+        palette[entry] = colour
+    reduced.putpalette(palette.ravel().tolist())
     file = BytesIO()
     reduced.save(file, kind, lossless=True, method=4, quality=20)
     return file.getvalue()

@@ -1,6 +1,9 @@
+from io import BytesIO
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from PIL import Image
 
 import predinf_lite as pi
 from predinf_lite.display import pictures
@@ -52,3 +55,10 @@ def test_draw_must_describe_its_picture():
     backdrop()
     with pytest.raises(ValueError, match="sentence"):
         pi.explore(lambda value: None, [1])
+
+
+def test_flat_areas_keep_their_exact_colours():
+    pixels = np.random.default_rng(0).integers(256, size=(100, 150, 3), dtype=np.uint8)
+    pixels[:, :50], pixels[:, 50:100] = 255, (0, 114, 178)
+    stored = Image.open(BytesIO(pictures.encoded(Image.fromarray(pixels)))).convert("RGB")
+    assert (np.asarray(stored)[:, :100] == pixels[:, :100]).all()
