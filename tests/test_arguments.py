@@ -140,13 +140,14 @@ def test_a_slip_is_named(call, cause):
     [
         (np.array(1 + 1j), 1, "Not yet"),
         ("1", 1, "Not yet"),
+        (pd.NA, 1, "Not yet"),
         (10**400, 1, "Not yet"),
         ([np.eye(2), np.ones((2, 3))], 1, "Not yet"),
         ((..., ...), (1, 2), "Not attempted"),
         ({"a": np.ones(2) + 1e-9}, {"a": np.ones(2)}, "Correct"),
         ([0, np.nan], [0, np.nan], "Correct"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_check_judges_odd_attempts(attempt, expected, verdict):
     assert pi.check(attempt, expected).message.startswith(verdict)

@@ -93,7 +93,7 @@ def agree(got: Any, right: Any, tolerance: float) -> bool:
     if isinstance(right, tuple | list) and isinstance(got, tuple | list):
         pairs = zip(got, right, strict=False)
         return len(got) == len(right) and all(agree(*pair, tolerance) for pair in pairs)
-    with suppress(TypeError, ValueError, OverflowError):
+    with suppress(Exception):  # an attempt may be any object at all
         return bool(np.array_equal(np.asarray(got, object), np.asarray(right, object)))
     return False
 
@@ -128,7 +128,7 @@ def slips_in_arguments(
 
 
 def hint(got: Any, slips: Iterable[tuple[Any, str]], tolerance: float) -> str:
-    with suppress(TypeError, ValueError, OverflowError):
+    with suppress(Exception):
         if np.isnan(got).any():
             return " NaN often comes from 0 × ln 0, which should count as 0."
     return next((f" {advice}" for wrong, advice in slips if agree(got, wrong, tolerance)), "")
