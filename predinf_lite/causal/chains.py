@@ -49,8 +49,9 @@ def growing_contexts(series: Series) -> Iterator[tuple[Integers, Integers]]:
     gaps, width = np.flatnonzero(series.codes == GAP), series.n_symbols + 1
     digits = series.codes + width + 1  # so that row 0 is for no context, and column 0 for a gap
     contexts, n_contexts = np.zeros_like(digits), 1
+    pairs = np.empty_like(digits)
     while 0 < n_contexts <= series.most_states:
-        pairs = contexts * width
+        np.multiply(contexts, width, out=pairs)
         pairs += digits
         counts = np.bincount(pairs, minlength=(n_contexts + 1) * width)
         yield contexts, counts.reshape(-1, width)[1:, 1:].copy()
