@@ -28,7 +28,9 @@ def main():
     print_header("ours (s) at N =", *(f"{n:,}" for n in LENGTHS))
     for name in ("golden mean", "even", "RRXOR"):
         symbols = EXAMPLES[name].sample(max(LENGTHS), REPORTING_SEED)
-        print_row(name, *(f"{timed(partial(ours, symbols[:n]))[0]:.2f}" for n in LENGTHS))
+        # The budget allows a second run at 10⁷: the first also pays for fresh pages of memory.
+        seconds = [timed(partial(ours, symbols[:n]), budget=5)[0] for n in LENGTHS]
+        print_row(name, *(f"{s:.2f}" for s in seconds))
 
 
 if __name__ == "__main__":
