@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predinf_lite.arrays import Floats, Integers, check_size, non_negative
+from predinf_lite.arrays import Floats, Integers, check_size, non_negative, price
 from predinf_lite.ib.model import Bottleneck, Reduced
 from predinf_lite.ib.solver import walk
 from predinf_lite.information import Table, shared_information
@@ -40,7 +40,7 @@ class InformationCurve(Sequence[Bottleneck]):
 
     def at(self, lam: float) -> Bottleneck:
         """The model whose λ is nearest to `lam`."""
-        return self.models[int(np.abs(self.lams - lam).argmin())]
+        return self.models[int(np.abs(self.lams - price(lam)).argmin())]
 
     @property
     def lams(self) -> Floats:
@@ -69,9 +69,9 @@ def bottleneck(table: Table, lam: float) -> Bottleneck:
     >>> bottleneck([[4, 1], [1, 4]], 0.2)
     Bottleneck(lam=0.2, n_states=2, memory=0.600, predictive_power=0.177)
     """
-    if np.ndim(lam):
+    if np.iterable(lam):
         raise ValueError("lam must be one number. For several, use information_curve.")
-    return best_models(Reduced.of(table), non_negative([lam], "lam"))[0]
+    return best_models(Reduced.of(table), np.array([price(lam)]))[0]
 
 
 def information_curve(table: Table, lams: ArrayLike | None = None) -> InformationCurve:

@@ -1,6 +1,6 @@
 """Follow a series with a machine, keeping a belief about its hidden state."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from math import inf, log
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,8 @@ from predinf_lite.sources.symbols import GAP, Symbols, in_parts
 
 if TYPE_CHECKING:
     from predinf_lite.sources.machine import Machine
+
+FEW_STATES, FEW_WORDS = 64, 512  # a matrix for each word must fit in 16 MB
 
 Packed = tuple[bytes, bytes]  # a belief that can be hashed: its possible states, and their weights
 
@@ -25,16 +27,30 @@ def emissions(machine: "Machine") -> Floats:
 def follow(machine: "Machine", symbols: Symbols) -> tuple[Floats, float]:
     """The belief after the last symbol, and the log-probability of all the symbols."""
     chances = emissions(machine)
+    # Without smoothing, the steps of a word multiply into one matrix.
+    multiplies = machine.n_states <= FEW_STATES and not machine.smoothing.any()
 
     @lru_cache(maxsize=2**16)  # most machines meet the same few beliefs again and again
-    def step(packed: Packed, code: int) -> tuple[Packed, float]:
-        if code == GAP:
-            return start, 0.0
+    def step(packed: Packed, word: tuple[int, ...]) -> tuple[Packed, float]:
         states, weights = unpack(packed)
+        if multiplies and GAP not in word:
+            after = weights @ product(word)[states]
+            if (chance := after.sum()) > 1e-100:  # or it may have underflowed
+                return pack(after / chance), log(chance)
+        if len(word) > 1:
+            packed, earlier = step(packed, word[:-1])
+            packed, last = step(packed, word[-1:])
+            return packed, earlier + last
+        if (code := word[0]) == GAP:
+            return start, 0.0
         chance = weights @ chances[code, states]
         after = weights @ machine.transitions[code, states]
         packed = pack(after / after.sum()) if after.any() else restart(code)
         return packed, log(chance) if chance else -inf
+
+    @cache
+    def product(word: tuple[int, ...]) -> Floats:
+        return reduce(np.matmul, machine.transitions[list(word)])
 
     @cache
     def restart(code: int) -> Packed:
@@ -43,11 +59,12 @@ def follow(machine: "Machine", symbols: Symbols) -> tuple[Floats, float]:
         return pack(after / after.sum()) if after.any() else start
 
     packed = start = pack(machine.start)
-    total = 0.0
+    total, length = 0.0, max(1, int(log(FEW_WORDS + 0.5, max(len(chances), 2))))
     with progress_bar(len(symbols.codes), "Following the series") as bar:
         for part in in_parts(symbols.codes, 4096):
-            for code in part.tolist():
-                packed, log_chance = step(packed, code)
+            codes = tuple(part.tolist())
+            for i in range(0, len(codes), length):
+                packed, log_chance = step(packed, codes[i : i + length])
                 total += log_chance
             bar.update(len(part))
     states, weights = unpack(packed)

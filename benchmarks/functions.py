@@ -1,0 +1,147 @@
+"""Each public function that does real work, at three sizes, and through each kind of input."""
+
+from timing import print_header, print_row, timed  # isort: skip
+
+import resource
+import subprocess
+import sys
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import predinf_lite as pi
+from predinf_lite import actions, gaussian, processes, thermo
+
+rng = np.random.default_rng(7)
+EVEN, NOISY = processes.even(), processes.noisy_chain()
+SENSOR = thermo.Device.relaxing([[0, 2], [2, 0]], rate=0.5)
+SAMPLES, ROWS = (10**3, 10**5, 10**6), (8, 64, 640)
+
+
+def counts(rows):
+    return pi.PastFuture.from_counts(rng.poisson(50 * rng.dirichlet(np.ones(8), rows)))
+
+
+def machine(n_states):
+    """Unifilar, with a 0 going round a ring and a 1 going anywhere."""
+    transitions, states = np.zeros((2, n_states, n_states)), np.arange(n_states)
+    chance = rng.uniform(0.1, 0.9, n_states)
+    transitions[0, states, (states + 1) % n_states] = chance
+    transitions[1, states, rng.integers(n_states, size=n_states)] = 1 - chance
+    return pi.Machine(transitions)
+
+
+def fresh(method):
+    """A machine keeps what it has worked out, so each run gets a new one."""
+    return lambda known: method(pi.Machine(known.transitions))
+
+
+def signal(n):
+    return gaussian.LinearSystem(0.8 * np.eye(10)).sample(n, seed=0)
+
+
+def protocol(steps):
+    return np.arange(steps) % 2
+
+
+symbols, numbers = partial(EVEN.sample, seed=0), rng.random
+LAMS = np.geomspace(1, 0.02, 50)
+# What the size counts, its three values, how to make an input, and the calls that take it.
+JOBS = [
+    ("values", SAMPLES, numbers, {
+        "discretize": lambda x: pi.discretize(x, 4),
+        "column_symbols": pi.column_symbols,
+        "entropy": pi.entropy,
+        "thermo.bennett_estimate": lambda x: thermo.bennett_estimate(x, -x),
+    }),
+    ("symbols", SAMPLES, symbols, {
+        "past_future": lambda x: pi.past_future(x, 3, 3),
+        "block_entropy": lambda x: pi.block_entropy(x, 6),
+        "predictive_information": lambda x: pi.predictive_information(x, 3, 3),
+        "Machine.log_likelihood": EVEN.log_likelihood,
+        "the same, nonunifilar": NOISY.log_likelihood,
+        "learn_markov_chain": pi.learn_markov_chain,
+        "learn_machine": pi.learn_machine,
+        "recursive_bottleneck": lambda x: pi.recursive_bottleneck(x, 0.05, future=3),
+    }),
+    ("symbols", (10**3, 10**6, 10**7), int, {"Machine.sample": symbols}),
+    ("pasts", ROWS, counts, {
+        "bottleneck": lambda table: pi.bottleneck(table, 0.1),
+        "information_curve": pi.information_curve,
+        "corrected_curve": pi.corrected_curve,
+        "causal_states": pi.causal_states,
+    }),
+    ("pasts", (4, 8, 80), counts, {
+        "phase_transitions": pi.phase_transitions,
+        "anneal": lambda table: pi.anneal(table, LAMS),
+    }),
+    ("states", (2, 5, 50), machine, {
+        "epsilon_machine": fresh(pi.epsilon_machine),
+        "Machine.entropy_rate": fresh(pi.Machine.entropy_rate),
+        "recursive_bottleneck": lambda source: pi.recursive_bottleneck(source, 0.01, future=3),
+    }),
+    ("times", SAMPLES, signal, {
+        "gaussian.covariances": lambda x: gaussian.covariances(x, 5, 5),
+        "gaussian.slow_features": gaussian.slow_features,
+    }),
+    ("lags", (1, 10, 100), lambda lags: gaussian.covariances(signal(10**4), lags, lags), {
+        "gaussian.information_curve": gaussian.information_curve,
+    }),
+    ("steps", (10, 100, 1000), protocol, {
+        "thermo.ledger": partial(thermo.ledger, SENSOR),
+        "thermo.work_distribution": partial(thermo.work_distribution, SENSOR),
+        "thermo.sample, 10⁴ runs": lambda drive: thermo.sample(SENSOR, drive, 10**4, seed=0).work,
+    }),
+    ("places", (2, 3, 30), lambda places: actions.corridor(np.full(places, 0.1)), {
+        "actions.best_agent": lambda world: actions.best_agent(world, 0.1, 0.1),
+    }),
+]  # fmt: skip
+
+
+def milliseconds(call, *arguments):
+    time = 1000 * timed(partial(call, *arguments), budget=0.1)[0]
+    return f"{time:,.0f}" if time > 10 else f"{time:.1f}"
+
+
+def by_size():
+    print_header("function", "sizes", "small (ms)", "usual (ms)", "ten times that (ms)")
+    for unit, sizes, make, calls in JOBS:
+        inputs = [make(size) for size in sizes]
+        for name, call in calls.items():
+            label = ", ".join(f"{size:,}" for size in sizes)
+            print_row(name, f"{label} {unit}", *(milliseconds(call, x) for x in inputs))
+
+
+def by_kind():
+    series = symbols(10**6)
+    words = np.array(["dry", "wet"])[series]
+    kinds = {
+        "array": series,
+        "string": "".join(map(str, series)),
+        "list": series.tolist(),
+        "Series": pd.Series(series),
+        "Series of words": pd.Series(words),
+        "with gaps": np.where(rng.random(len(series)) < 0.01, np.nan, series),
+        "1,000 trials": list(series.reshape(1000, -1)),
+    }
+    print_header("10⁶ symbols (ms)", *kinds)
+    for call in (pi.past_future, pi.predictive_information, pi.learn_machine):
+        print_row(call.__name__, *(milliseconds(call, x) for x in kinds.values()))
+
+
+def large_curve():
+    joint = rng.dirichlet(np.full(4000 * 27, 0.2)).reshape(4000, 27)
+    seconds, _ = timed(partial(pi.information_curve, joint, LAMS))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"A curve for a 4,000 × 27 table: {seconds:.0f} s, {peak:.0f} MB at most.")
+
+
+if __name__ == "__main__":
+    if "large" in sys.argv:
+        large_curve()
+    else:
+        by_size()
+        by_kind()
+        command = [sys.executable, "-c", "import predinf_lite"]
+        print(f"Starting Python and importing: {milliseconds(subprocess.run, command)} ms.")
