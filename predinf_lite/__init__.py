@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from predinf_lite import datasets
-from predinf_lite.causal.chains import learn_markov_chain
 from predinf_lite.causal.epsilon import epsilon_machine
-from predinf_lite.causal.learn import learn_machine
-from predinf_lite.causal.recursive import recursive_bottleneck
-from predinf_lite.causal.recursive_model import RecursiveBottleneck
+from predinf_lite.causal.learning.chains import learn_markov_chain
+from predinf_lite.causal.learning.learn import learn_machine
+from predinf_lite.causal.recursive.model import RecursiveBottleneck
+from predinf_lite.causal.recursive.solver import recursive_bottleneck
 from predinf_lite.causal.states import causal_states
 from predinf_lite.ib.annealing import anneal
 from predinf_lite.ib.curve import InformationCurve, bottleneck, information_curve

@@ -1,21 +1,18 @@
 """From a column of a file to symbols, with a check that it was read rightly (chapter 15)."""
 
 import re
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from predinf_lite.arrays import Floats
-from predinf_lite.sources.discretize import as_numbers, discretize
+from predinf_lite.sources.discretize import as_numbers, discretize, only_numbers
 from predinf_lite.sources.symbols import (
     NUMBER,
     Data,
     Label,
-    is_gap,
     listing,
-    number_labels,
-    plain,
+    plain_values,
     read_symbols,
     split_trials,
 )
@@ -40,15 +37,12 @@ def column_symbols(column: Data, bins: int | ArrayLike = 3) -> list[Label]:
     trials = split_trials(column)
     if len(trials) > 1:
         raise ValueError("Give one column. For several trials, use discretize.")
-    labels, codes = number_labels(trials[0])
-    labels = [None if is_gap(label) else label for label in map(plain, labels)]
-    values, present = [labels[code] for code in codes.tolist()], set(labels) - {None}
-    if not present:
-        raise ValueError("The column is empty, or all gaps. Check its name, and sep= in read_csv.")
-    if all(issubclass(kind, Real) for kind in set(map(type, present))):
+    values = trials[0] if only_numbers(trials[0]) else plain_values(trials[0])
+    if only_numbers(values):
         numbers = as_numbers(values)
         require_measurements(numbers)
-        return [None if is_gap(x) else int(x) for x in discretize(numbers, bins).tolist()]
+        return plain_values(discretize(numbers, bins))
+    present = set(values) - {None}
     if dates := sorted(filter(DATE_OR_TIME.search, map(str, present))):
         raise ValueError(
             f"The column holds dates or times ({listing(dates, 3)}). Pick the column of "
@@ -67,6 +61,8 @@ def column_symbols(column: Data, bins: int | ArrayLike = 3) -> list[Label]:
 
 def require_measurements(numbers: Floats) -> None:
     numbers = numbers[~np.isnan(numbers)]
+    if not len(numbers):
+        raise ValueError("The column is empty, or all gaps. Check its name, and sep= in read_csv.")
     levels, steps = np.unique(numbers), np.diff(numbers)
     if len(levels) > 10 and ((steps >= 0).all() or (steps <= 0).all()):
         raise ValueError(

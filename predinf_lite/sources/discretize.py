@@ -13,10 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from predinf_lite.arrays import Floats, finite, whole_number
 from predinf_lite.sources.symbols import (
     Data,
-    is_gap,
     listing,
-    number_labels,
-    plain,
+    plain_values,
     require_clean_numbers,
     split_trials,
 )
@@ -82,16 +80,14 @@ def only_numbers(series: Any) -> bool:
     """A quick test, by types alone, that a trial holds nothing but real numbers and None."""
     if isinstance(series, np.ndarray) and series.dtype != object:
         return series.dtype.kind in "biuf"
-    kinds = set(map(type, series))
-    return bool(kinds) and kinds <= {int, float, np.int64, np.float64, NoneType}
+    return set(map(type, series)) <= {int, float, np.int64, np.float64, NoneType}
 
 
 def as_numbers(series: Any) -> Floats:
     """One trial as floats, with NaN at gaps. Text is refused, with its cause."""
     if not only_numbers(series):
-        labels, codes = number_labels(series)
-        labels = [None if is_gap(label) else label for label in map(plain, labels)]
-        series = [labels[code] for code in codes.tolist()]
+        series = plain_values(series)
+        labels = dict.fromkeys(series)
         if others := [x for x in labels if not isinstance(x, Real | Decimal | NoneType)]:
             if all(isinstance(value, str) for value in others):
                 require_clean_numbers(Counter(x for x in series if x is not None))

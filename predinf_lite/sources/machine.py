@@ -76,7 +76,8 @@ class Machine:
             frozen.setflags(write=False)
 
     def __repr__(self) -> str:
-        return f"Machine(n_states={self.n_states}, alphabet=({listing(self.alphabet)}))"
+        comma = "," * (len(self.alphabet) == 1)
+        return f"Machine(n_states={self.n_states}, alphabet=({listing(self.alphabet)}{comma}))"
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         from predinf_lite.display.diagram import notebook_picture  # loads matplotlib

@@ -149,6 +149,13 @@ def plain(label: Any) -> Any:
     return int(label) if isinstance(label, float) and label.is_integer() else label
 
 
+def plain_values(series: Any) -> list[Any]:
+    """One trial as a list of `plain` labels, with None at its gaps."""
+    labels, codes = number_labels(series)
+    labels = [None if is_gap(label) else label for label in map(plain, labels)]
+    return [labels[code] for code in codes.tolist()]
+
+
 def is_gap(label: Any) -> bool:
     """None, NaN and pandas' NA. The last two are known by not being equal to themselves."""
     return label is None or (label == label) is not True

@@ -11,12 +11,12 @@ from scipy.integrate import quad
 
 import predinf_lite as pi
 from predinf_lite import datasets, processes
-from predinf_lite.causal import regroup, score
-from predinf_lite.causal.chains import best_chain
-from predinf_lite.causal.lanes import Lanes
-from predinf_lite.causal.rules import Rule, run
-from predinf_lite.causal.search import all_tables
-from predinf_lite.causal.series import Series
+from predinf_lite.causal.learning import regroup, score
+from predinf_lite.causal.learning.chains import best_chain
+from predinf_lite.causal.learning.lanes import Lanes
+from predinf_lite.causal.learning.rules import Rule, run
+from predinf_lite.causal.learning.search import all_tables
+from predinf_lite.causal.learning.series import Series
 
 FLIPPED = pi.Machine([[[0, 0.1], [0.9, 0]], [[0, 0.9], [0.1, 0]]])  # no word fixes its state
 PARITY = pi.Machine([[[0.8, 0], [0, 0.3]], [[0, 0.2], [0.7, 0]]])  # of all the 1s so far

@@ -235,3 +235,16 @@ def test_tiny_and_constant_data(data, block, lam):
 def test_bad_input(source, arguments, message):
     with pytest.raises(ValueError, match=message):
         pi.recursive_bottleneck(source, **{"lam": 0.1} | arguments)
+
+
+@pytest.mark.parametrize("n", [4999, 20_000])
+def test_filtering_a_long_series_is_one_product_after_another(n):
+    source = processes.noisy_chain()
+    model = pi.recursive_bottleneck(source, 0.1, future=1, iterations=3)
+    series = np.where(np.arange(n) % 997 == 5, np.nan, source.sample(n, seed=0))
+    belief, expected = model.start, []
+    for symbol in series:
+        belief = model.start if np.isnan(symbol) else belief @ model.rule[:, int(symbol)]
+        expected.append(belief)
+    assert model.n_states > 1
+    np.testing.assert_allclose(model.filter(series), expected, atol=1e-12)

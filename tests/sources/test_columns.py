@@ -47,6 +47,8 @@ def test_a_real_99_among_its_neighbours_is_no_code():
         (["sun", "rain", "Rain "], "case or spaces"),
         ([*HEAT, round(HEAT.sum())], "row of totals"),
         (HEAT * np.nan, "empty"),
+        ([], "empty"),
+        (pd.Series([pd.NA] * 3), "empty"),
         (DAYS, "one column"),
     ],
 )

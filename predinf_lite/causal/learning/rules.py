@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from predinf_lite.arrays import Floats, Integers
-from predinf_lite.causal.score import log_posterior, total_surprise
-from predinf_lite.causal.series import Series, Walk, with_gaps
+from predinf_lite.causal.learning.score import log_posterior, total_surprise
+from predinf_lite.causal.learning.series import Series, Walk, with_gaps
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import GAP, Label
 

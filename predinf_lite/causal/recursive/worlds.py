@@ -13,12 +13,13 @@ import numpy as np
 
 from predinf_lite.arrays import Floats, check_size
 from predinf_lite.sources.machine import Machine
-from predinf_lite.sources.symbols import GAP, Symbols
+from predinf_lite.sources.symbols import GAP, Symbols, number_labels
 from predinf_lite.sources.tables import spell
 from predinf_lite.sources.words import Codes, observed_words, possible_futures, whole_windows
 
 MAX_PAIRS = 4000  # of a hidden state and a model's state; one linear system holds them all
 RESTART = 1e-8
+FEW_STEPS, LONG_SERIES = 40, 2000  # where striding over pairs of symbols begins to pay
 BURN_IN = 200  # windows that are not counted, while a model finds its place in the series
 
 
@@ -115,6 +116,21 @@ def follow(rule: Floats, start: Floats, now: Floats, codes: Codes) -> Floats:
     """p(state): first `now`, and then after each of `codes`. A gap leads to `start`."""
     check_size(len(codes) * len(start), "Symbols times states", "Filter the series in parts.")
     restart = np.broadcast_to(start, (len(start), len(start)))
-    steps = [*rule.swapaxes(0, 1), restart]  # GAP is −1, so it picks the last
-    beliefs = accumulate(map(steps.__getitem__, codes.tolist()), np.dot, initial=now)
-    return np.fromiter(beliefs, np.dtype((float, len(start))), len(codes) + 1)
+    steps = np.array([restart, *rule.swapaxes(0, 1)])
+    return carried(now, steps, codes.astype(np.int64) - GAP)
+
+
+def carried(now: Floats, steps: Floats, codes: Codes) -> Floats:
+    """`now`, and what it becomes as it is multiplied by each ``steps[code]`` in turn."""
+    if len(steps) > FEW_STEPS or len(codes) < max(LONG_SERIES, len(steps) * steps.size / 10):
+        rows = accumulate(map(list(steps).__getitem__, codes.tolist()), np.dot, initial=now)
+        return np.fromiter(rows, np.dtype((float, len(now))), len(codes) + 1)
+    # Stride over pairs of symbols, and then fill in the times between, all at once.
+    pairs, places = number_labels(codes[:-1:2] * len(steps) + codes[1::2])
+    first, second = np.divmod(pairs, len(steps))
+    beliefs = np.empty((len(codes) + 1, len(now)))
+    beliefs[::2] = carried(now, steps[first] @ steps[second], places.astype(np.int64))
+    for code, step in enumerate(steps):
+        times = 2 * np.flatnonzero(codes[::2] == code)
+        beliefs[times + 1] = beliefs[times] @ step
+    return beliefs

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from predinf_lite.arrays import Floats, Seed, random_generator
-from predinf_lite.causal.recursive_model import COLDEST, RecursiveBottleneck, rule_for, running
-from predinf_lite.causal.recursive_worlds import Counted, World, follow
+from predinf_lite.causal.recursive.model import COLDEST, RecursiveBottleneck, rule_for, running
+from predinf_lite.causal.recursive.worlds import Counted, World, follow
 from predinf_lite.ib.curve import bottleneck
 from predinf_lite.ib.equations import Pasts, update
 from predinf_lite.ib.merging import merging_path

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from predinf_lite.arrays import Floats, Integers
-from predinf_lite.causal.rules import UNKNOWN, Rule, count_pairs, rule_behind
-from predinf_lite.causal.score import total_surprise
-from predinf_lite.causal.series import Series
+from predinf_lite.causal.learning.rules import UNKNOWN, Rule, count_pairs, rule_behind
+from predinf_lite.causal.learning.score import total_surprise
+from predinf_lite.causal.learning.series import Series
 from predinf_lite.sources.symbols import GAP
 
 SETTINGS = ((1, 2.0), (2, 1.0), (3, 3.0), (4, 1.0), (5, 3.0))  # length of future, threshold

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from predinf_lite.arrays import Integers
-from predinf_lite.causal.lanes import Lanes
-from predinf_lite.causal.rules import Rule, run
-from predinf_lite.causal.score import log_posterior
-from predinf_lite.causal.series import Series
+from predinf_lite.causal.learning.lanes import Lanes
+from predinf_lite.causal.learning.rules import Rule, run
+from predinf_lite.causal.learning.score import log_posterior
+from predinf_lite.causal.learning.series import Series
 
 LANE = 128  # words
 BUDGET = 4e7  # the work of one search, in array entries; a clock would not be repeatable

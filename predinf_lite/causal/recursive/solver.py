@@ -6,9 +6,9 @@ from math import log
 import numpy as np
 
 from predinf_lite.arrays import Seed, check_size, price, whole_number
-from predinf_lite.causal.recursive_model import RecursiveBottleneck
-from predinf_lite.causal.recursive_search import Schedule, in_blocks, in_layers
-from predinf_lite.causal.recursive_worlds import Counted, Exact, World
+from predinf_lite.causal.recursive.iterations import Schedule, in_blocks, in_layers
+from predinf_lite.causal.recursive.model import RecursiveBottleneck
+from predinf_lite.causal.recursive.worlds import Counted, Exact, World
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import read_symbols
 from predinf_lite.sources.tables import Source

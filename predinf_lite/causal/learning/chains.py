@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from predinf_lite.arrays import Integers, whole_number
-from predinf_lite.causal.rules import UNKNOWN, Rule, rule_behind
-from predinf_lite.causal.score import total_surprise
-from predinf_lite.causal.series import Series
+from predinf_lite.causal.learning.rules import UNKNOWN, Rule, rule_behind
+from predinf_lite.causal.learning.score import total_surprise
+from predinf_lite.causal.learning.series import Series
 from predinf_lite.progress import progress_bar
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import GAP, Data

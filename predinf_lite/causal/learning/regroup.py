@@ -7,9 +7,9 @@ the state sequence as it was. So many such moves can be judged, and made, at onc
 import numpy as np
 
 from predinf_lite.arrays import Floats, Integers
-from predinf_lite.causal.rules import MAX_ENTRIES, UNKNOWN, Rule, count_pairs, run
-from predinf_lite.causal.score import evidence, wiring_cost
-from predinf_lite.causal.series import Series, Walk
+from predinf_lite.causal.learning.rules import MAX_ENTRIES, UNKNOWN, Rule, count_pairs, run
+from predinf_lite.causal.learning.score import evidence, wiring_cost
+from predinf_lite.causal.learning.series import Series, Walk
 from predinf_lite.progress import progress_bar
 
 MAX_STATES = 500  # beyond this, a copy has to be paid for by a merger

@@ -1,11 +1,11 @@
 """Learn a machine from data, with nothing to tune (chapter 8)."""
 
-from predinf_lite.causal.chains import best_chain
-from predinf_lite.causal.proposals import proposals
-from predinf_lite.causal.regroup import regroup
-from predinf_lite.causal.rules import Rule, run
-from predinf_lite.causal.search import Search
-from predinf_lite.causal.series import Series
+from predinf_lite.causal.learning.chains import best_chain
+from predinf_lite.causal.learning.proposals import proposals
+from predinf_lite.causal.learning.regroup import regroup
+from predinf_lite.causal.learning.rules import Rule, run
+from predinf_lite.causal.learning.search import Search
+from predinf_lite.causal.learning.series import Series
 from predinf_lite.sources.machine import Machine
 from predinf_lite.sources.symbols import Data
 

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from predinf_lite.arrays import Integers
-from predinf_lite.causal.series import Series, Walk
+from predinf_lite.causal.learning.series import Series, Walk
 
 
 class Lanes:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from predinf_lite.arrays import Floats
-from predinf_lite.causal.recursive_worlds import World, follow
+from predinf_lite.causal.recursive.worlds import World, follow
 from predinf_lite.ib.equations import TINY, Pasts
 from predinf_lite.ib.model import exact_encoder
 from predinf_lite.information import mutual_information

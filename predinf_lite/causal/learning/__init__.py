@@ -1,0 +1,1 @@
+"""Machines and Markov chains learned from data (chapter 8)."""

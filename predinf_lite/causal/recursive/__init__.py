@@ -1,0 +1,1 @@
+"""The recursive information bottleneck (chapter 8)."""
