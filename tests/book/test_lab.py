@@ -63,10 +63,8 @@ def test_run_all_then_drag_the_slider(page, lab_address):
     expect.set_options(timeout=120_000)
     page.goto(lab_address)
     expect(page.locator(".jp-StatusBar-Widget")).to_contain_text("Idle")
-    page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
-    cells = read(CHAPTER).cells
-    n_code = sum(cell.cell_type == "code" for cell in cells)
-    expect(page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(f"[{n_code}]:")
+    # The command's promise is kept when the last cell ends, and is false if one raised.
+    assert page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
     sliders = page.locator(".widget-vbox")
@@ -81,6 +79,7 @@ def test_run_all_then_drag_the_slider(page, lab_address):
     assert "Further reading" in prose
     assert not re.search(r":::|```|\{exercise\}|\{solution\}|:class:|\$\$", prose)
     assert page.locator(".katex-error").count() == 0
+    cells = read(CHAPTER).cells
     for solution in filter(is_solution, cells):
         phrase = re.search(r"[a-z]+( [a-z]+){5}", solution.source).group()
         public = " ".join(cell.source for cell in cells if not is_solution(cell))
