@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 CSS_DPI = 105  # screen pixels for an inch of figure
+EDGE_COLOURS = 96  # palette entries for everything but flat areas
 
 
 def show(description: str, figure: Figure | None = None) -> None:
@@ -46,15 +47,17 @@ def snapshot(canvas: FigureCanvasAgg) -> Image.Image:
 
 
 def encoded(picture: Image.Image, kind: str = "webp") -> bytes:
-    """A picture as a small file. Plots have few colours, so a palette loses little."""
-    reduced = picture.quantize(110, method=Image.Quantize.MAXCOVERAGE)
-    palette = np.reshape(reduced.getpalette() or [], (-1, 3))
-    # Each entry becomes the commonest colour that it stands for, or flat areas would take a tint.
-    sample = np.dstack([np.asarray(image)[::5, ::5] for image in (picture, reduced)])
-    pixels, counts = np.unique(sample.view(np.uint32), return_counts=True)
-    for *colour, entry in pixels[np.argsort(counts)].view(np.uint8).reshape(-1, 4).tolist():
-        palette[entry] = colour
-    reduced.putpalette(palette.ravel().tolist())
+    """A picture as a small file, with a palette in which flat areas keep their exact colours."""
+    rough = picture.quantize(EDGE_COLOURS, method=Image.Quantize.MAXCOVERAGE)
+    colours = np.asarray(picture.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF
+    here, nearby = colours[:-3:4, :-3:4], colours[3::4, 3::4]
+    flat, areas = np.unique(here[here == nearby], return_counts=True)
+    flat = flat[np.argsort(-areas)[: 256 - EDGE_COLOURS]]
+    entry_of = np.zeros(2**24, np.uint8)
+    entry_of[flat] = EDGE_COLOURS + np.arange(len(flat))
+    reduced = Image.fromarray(np.maximum(entry_of[colours], rough))
+    palette = bytes(rough.getpalette() or []).ljust(3 * EDGE_COLOURS)
+    reduced.putpalette(palette + b"".join(int(colour).to_bytes(3, "little") for colour in flat))
     file = BytesIO()
     reduced.save(file, kind, lossless=True, method=4, quality=20)
     return file.getvalue()

@@ -59,6 +59,6 @@ def test_draw_must_describe_its_picture():
 
 def test_flat_areas_keep_their_exact_colours():
     pixels = np.random.default_rng(0).integers(256, size=(100, 150, 3), dtype=np.uint8)
-    pixels[:, :50], pixels[:, 50:100] = 255, (0, 114, 178)
+    pixels[:, :30], pixels[:, 30:80], pixels[:, 80:100] = 255, (247, 251, 255), (0, 114, 178)
     stored = Image.open(BytesIO(pictures.encoded(Image.fromarray(pixels)))).convert("RGB")
     assert (np.asarray(stored)[:, :100] == pixels[:, :100]).all()
