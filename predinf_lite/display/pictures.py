@@ -55,7 +55,7 @@ def encoded(picture: Image.Image, kind: str = "webp") -> bytes:
     flat = flat[np.argsort(-areas)[: 256 - EDGE_COLOURS]]
     entry_of = np.zeros(2**24, np.uint8)
     entry_of[flat] = EDGE_COLOURS + np.arange(len(flat))
-    reduced = Image.fromarray(np.maximum(entry_of[colours], rough))
+    reduced = Image.fromarray(np.maximum(entry_of[colours], np.asarray(rough)))
     palette = bytes(rough.getpalette() or []).ljust(3 * EDGE_COLOURS)
     reduced.putpalette(palette + b"".join(int(colour).to_bytes(3, "little") for colour in flat))
     file = BytesIO()
