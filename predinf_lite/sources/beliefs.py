@@ -145,10 +145,13 @@ def too_many(machine: "Machine", what: str, call: str) -> str:
     )
 
 
-def explore(machine: "Machine", root: Floats, limit: int) -> MixedStates:
-    """Follow words from the belief `root`, likeliest first, keeping up to `limit` beliefs."""
+def explore(machine: "Machine", root: Floats, limit: int, merge: bool = True) -> MixedStates:
+    """Follow words from the belief `root`, likeliest first, keeping up to `limit` beliefs.
+
+    With `merge`, different beliefs that predict alike count as one.
+    """
     steps, emissions = machine.transitions, machine.transitions.sum(2)
-    prints = fingerprints(steps)
+    prints = fingerprints(steps) if merge else np.eye(len(root))
     beliefs: list[Floats] = []
     words: list[tuple[Label, ...]] = []
     successors = np.full((limit, len(steps)), OPEN)

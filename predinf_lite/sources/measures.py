@@ -36,7 +36,8 @@ def entropy_rate(machine: "Machine", tolerance: float | None) -> float:
 def excess_entropy(machine: "Machine", tolerance: float | None) -> float:
     check_tolerance(tolerance)
     if machine.is_unifilar and machine.n_states <= FEW_BELIEFS:
-        observer = explore(machine, machine.stationary, FEW_BELIEFS)
+        # A mixture of states can predict just as one state does, and still hide a cost.
+        observer = explore(machine, machine.stationary, FEW_BELIEFS, merge=False)
         if observer.complete:
             return cost_of_synchronising(observer)
     if machine.is_unifilar:

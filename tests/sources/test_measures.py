@@ -126,3 +126,19 @@ def test_what_cannot_be_had_is_refused(monkeypatch):
         processes.noisy_chain(2, 0.02, 0.3).excess_entropy(tolerance=1e-10)
     with pytest.raises(ValueError, match="tolerance must"):
         processes.even().entropy_rate(tolerance=float("nan"))
+
+
+def test_a_mixture_that_predicts_like_a_state_still_has_to_synchronise():
+    chain = processes.markov_chain([[0.8, 0, 0.2], [0, 0.8, 0.2], [0.4, 0.4, 0.2]])
+    assert chain.forecast() == pytest.approx(chain.forecast([2]))
+    _, one, two = block_entropies(chain, 2)
+    assert chain.excess_entropy() == pytest.approx(2 * one - two)
+
+
+def test_chains_with_simple_fractions_have_their_closed_forms():
+    """Such numbers make coincidences that random floats never do."""
+    for counts in np.random.default_rng(0).integers(1, 4, size=(200, 3, 3)):
+        chain = processes.markov_chain(counts / counts.sum(1, keepdims=True))
+        table = pi.past_future(chain)
+        assert chain.excess_entropy() == pytest.approx(pi.mutual_information(table), abs=1e-10)
+        assert chain.statistical_complexity() == pytest.approx(pi.causal_states(table).memory)
