@@ -9,6 +9,7 @@ from timing import print_header, print_row  # isort: skip
 import sys
 
 import numpy as np
+import pandas as pd
 from learners import emic, sofic
 from random_machines import REPORTING_SEED
 from scipy.integrate import odeint
@@ -63,6 +64,18 @@ def short_series():
             yield f"{name}, {bins} bins", pi.discretize(values, bins)
 
 
+def other_short_series():
+    """A check on choices made with `short_series`: mostly changes, some far from stationary."""
+    macro, sea = datasets.us_macro(), datasets.el_nino().T
+    heat = pd.read_csv(datasets.path("seattle_weather.csv"))["temp_max"].to_numpy()
+    records = {f"change in {name}": np.diff(macro[name]) for name in list(macro)[-12:]}
+    records |= {"temperature": heat, "change in temperature": np.diff(heat)}
+    records |= {f"change in Niño region {i}": np.diff(values) for i, values in enumerate(sea, 1)}
+    for name, values in records.items():
+        for bins in range(2, 9):
+            yield f"{name}, {bins} bins", pi.discretize(values, bins)
+
+
 def split(symbols):
     symbols = symbols.tolist() if isinstance(symbols, np.ndarray) else list(symbols)
     return symbols[: len(symbols) * 7 // 10], symbols[len(symbols) * 7 // 10 :]
@@ -100,13 +113,20 @@ def main(seed=REPORTING_SEED):
         loss = -chain.log_likelihood(test) / len(test)
         print_row(name, f"{len(symbols):,}", f"{loss:.3f} ({chain.n_states})", *cells)
 
+    print()
+    summarise(short_series())
+    summarise(other_short_series())
+
+
+def summarise(records):
     results = []
-    for name, symbols in short_series():
+    for name, symbols in records:
         train, test = split(symbols)
-        results.append((excess(pi.learn_machine(train), pi.learn_markov_chain(train), test), name))
-    print(
-        f"\nOn {len(results)} short records the mean is {np.mean([r for r, _ in results]):+.1f}%."
-    )
+        if set(test) <= set(train):  # a new label cannot be scored
+            machine, chain = pi.learn_machine(train), pi.learn_markov_chain(train)
+            results.append((excess(machine, chain, test), name))
+    losses = np.array([loss for loss, _ in results])
+    print(f"{len(losses)} short records: mean {losses.mean():+.1f}%, {sum(losses > 2)} over 2%.")
     print("The worst:", "; ".join(f"{name} {r:+.2f}%" for r, name in sorted(results)[:-4:-1]))
 
 

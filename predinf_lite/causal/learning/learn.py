@@ -38,10 +38,12 @@ def learn_machine(data: Data) -> Machine:
     if chain.expected_loss < rivals[0].expected_loss:  # the chain knows something that was missed
         rivals.append(regroup(chain, series))
     # Among so many machines one may shine by luck, or score well only by being small.
+    # Each further symbol gives every state another edge with which to be lucky.
+    margin = MARGIN * max(1, series.n_symbols - 1)
     worthy = [
         rule
         for rule in rivals
-        if rule.score > chain.score + MARGIN
+        if rule.score > chain.score + margin
         and rule.expected_loss <= (1 + SLACK) * chain.expected_loss
     ]
     return max([chain, *worthy], key=lambda rule: rule.score).machine(series.alphabet)
