@@ -108,8 +108,10 @@ def slips_in_value(right: Any) -> Iterator[tuple[Any, str]]:
         )
         yield -value, "The sign is wrong."
         yield value.T, "That is the transpose: check which index runs along the rows."
+        for decimals in (1, 2):
+            yield value.round(decimals), "That is close. Keep more decimals."
         if value.all():
-            yield 1 / value, "That is the reciprocal. Did you use β = 1/λ for λ?"
+            yield 1 / value, "That is one over the answer."
 
 
 def slips_in_arguments(
@@ -121,7 +123,7 @@ def slips_in_arguments(
             if isinstance(argument, float):
                 altered, advice = 1 / argument, "Did you use β = 1/λ for λ?"
             elif np.ndim(argument) == 2:
-                altered, advice = np.transpose(argument), "Is a table transposed? Pasts are rows."
+                altered, advice = np.transpose(argument), "Is one of the tables transposed?"
             else:
                 continue
             yield expected(*arguments[:i], altered, *arguments[i + 1 :]), advice
@@ -130,7 +132,7 @@ def slips_in_arguments(
 def hint(got: Any, slips: Iterable[tuple[Any, str]], tolerance: float) -> str:
     with suppress(Exception):
         if np.isnan(got).any():
-            return " NaN often comes from 0 × ln 0, which should count as 0."
+            return " NaN comes from 0 × ln 0, or from 0/0 after an empty row or an underflow."
     return next((f" {advice}" for wrong, advice in slips if agree(got, wrong, tolerance)), "")
 
 

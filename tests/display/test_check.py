@@ -42,3 +42,8 @@ def test_right_answers_pass_and_wrong_shapes_do_not():
     assert pi.check([1, 1], np.ones(2))
     assert not pi.check(1, np.ones(2))
     assert not pi.check("010", "10")
+
+
+def test_an_answer_rounded_too_far_is_told_so():
+    assert "decimals" in repr(pi.check(0.7, np.log(2)))
+    assert "decimals" not in repr(pi.check(0.6, np.log(2)))
