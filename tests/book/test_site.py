@@ -60,6 +60,8 @@ def test_a_page_works_from_a_file(page, source):
     assert not re.search(r"\$|:::|```", prose)
     page.set_viewport_size({"width": 390, "height": 800})
     page.wait_for_function("document.documentElement.scrollWidth <= 390", timeout=3000)
+    starts = "all => all.map(formula => formula.getBoundingClientRect().left)"
+    assert min(page.locator("div.math mjx-mi").evaluate_all(starts), default=0) >= 0
     assert page.faults == []
 
 
