@@ -67,15 +67,16 @@ def merge_greedily(joint: Floats) -> tuple[Integers, Floats]:
     is merged, the old loss is still a lower bound, so the search for a new one can wait
     until that bound is the least of all.
     """
-    n = len(joint)
-    cells, weights, alive = joint.T.copy(), joint.sum(1), np.arange(n)  # cells[future, state]
+    n, alive = len(joint), np.arange(len(joint))
+    cells = np.vstack([joint.sum(1), joint.T])  # a column for each state: p(s), then p(s, future)
     least, partner, stale = np.zeros(n), np.zeros(n, dtype=np.int64), np.ones(n, dtype=bool)
     merges, losses = np.zeros((n - 1, 2), dtype=np.int64), np.zeros(n - 1)
 
     def losses_with(state: int, others: Integers) -> Floats:
-        futures = np.flatnonzero(cells[:, state])  # the rest add nothing, and most rows are sparse
-        shared = mixing(cells[futures, state, None], cells[futures].take(others, 1)).sum(0)
-        return np.maximum(mixing(weights[state], weights[others]) - shared, 0)
+        (used,) = cells[:, state].nonzero()  # the rest add nothing, and most tables are sparse
+        rows = cells[used]
+        mixed = mixing(rows[:, state, None], rows.take(others, 1))
+        return np.maximum(mixed[0] - mixed[1:].sum(0), 0)
 
     with progress_bar(n - 1, "merges") as bar:
         for step in range(n - 1):
@@ -87,7 +88,6 @@ def merge_greedily(joint: Floats) -> tuple[Integers, Floats]:
             goes = partner[stays]
             merges[step], losses[step] = (stays, goes), least[stays]
             cells[:, stays] += cells[:, goes]
-            weights[stays] += weights[goes]
             alive = alive[alive != goes]
             stale |= (partner == stays) | (partner == goes)
             least[stays] = 0
