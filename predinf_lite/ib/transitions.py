@@ -108,7 +108,7 @@ def locate(reduced: Reduced, above: Bottleneck, below: Bottleneck) -> Transition
     if not continuous:
         newcomer = rich[distances(unit_roots(rich), unit_roots(simple)).min(1).argmax()]
         margin = peak_heights(pasts, newcomer, lams, log_z)
-    lam = np.sqrt(lams.prod())
+    lam = float(np.sqrt(lams.prod()))
     if margin[0] != margin[1]:
         root = lams[0] + (lams[1] - lams[0]) * margin[0] / (margin[0] - margin[1])
         lam = min(root, 1) if abs(root / lam - 1) < SCAN_STEP else lam

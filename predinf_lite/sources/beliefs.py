@@ -84,9 +84,9 @@ class MixedStates:
                 return np.hstack([np.sqrt(beliefs @ futures), beliefs / 1000])
 
             kept = outlook(self.beliefs)
-            for k, x in np.argwhere(self.loose_ends):
-                wanted = outlook(updated(self.beliefs[k], steps[x]))
-                targets[k, x] = np.square(kept - wanted).sum(1).argmin()
+            for source, symbol in np.argwhere(self.loose_ends):
+                wanted = outlook(updated(self.beliefs[source], steps[symbol]))
+                targets[source, symbol] = np.square(kept - wanted).sum(1).argmin()
         transitions = np.zeros((len(steps), self.n_states, self.n_states))
         k, x = np.nonzero(self.chances)
         transitions[x, k, targets[k, x]] = self.chances[k, x]

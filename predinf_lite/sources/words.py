@@ -69,8 +69,8 @@ def count_windows(symbols: Symbols, past: int, future: int) -> tuple[Integers, C
             counts += np.bincount(kept, minlength=len(counts))
         counts = counts.reshape(n_symbols**past, n_symbols**future)
         rows, columns = np.flatnonzero(counts.any(1)), np.flatnonzero(counts.any(0))
-        pasts = np.column_stack(np.unravel_index(rows, (n_symbols,) * past))
-        futures = np.column_stack(np.unravel_index(columns, (n_symbols,) * future))
+        pasts: Codes = np.column_stack(np.unravel_index(rows, (n_symbols,) * past))
+        futures: Codes = np.column_stack(np.unravel_index(columns, (n_symbols,) * future))
         return counts[rows][:, columns], pasts, futures
     pasts, row = observed_words(codes[:-future], n_symbols, past, whole)
     futures, column = observed_words(codes[past:], n_symbols, future, whole)

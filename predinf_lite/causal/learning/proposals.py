@@ -47,7 +47,7 @@ def layers(series: Series, futures: Integers, threshold: float) -> Iterator[Inte
         if cells.max() == UNKNOWN:
             return
         cells = commonest(cells, MAX_CELLS)
-        counts = count_pairs(cells, futures, (cells.max() + 1, futures.max() + 1))
+        counts = count_pairs(cells, futures, (int(cells.max()) + 1, int(futures.max()) + 1))
         clusters = cluster(counts, threshold)
         before, states = states, np.append(clusters, UNKNOWN)[cells]
         yield states

@@ -58,7 +58,7 @@ class Exact:
         # The chain of pairs may be periodic, or have several closed classes. Running it for
         # a random time of about 1/RESTART steps copes with both, and is one linear solve.
         factors = lu_factor(np.eye(size) - (1 - RESTART) * steps.reshape(size, size))
-        joint = np.outer(self.stationary, start).ravel()
+        joint: Floats = np.outer(self.stationary, start).ravel()
         for _ in range(3):
             joint = lu_solve(factors, RESTART * joint)
         joint = np.maximum(joint, 0).reshape(self.n_situations, -1)
