@@ -6,12 +6,15 @@ import resource
 import subprocess
 import sys
 from functools import partial
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 import predinf_lite as pi
-from predinf_lite import actions, gaussian, processes, thermo
+from predinf_lite import actions, gaussian, plots, processes, thermo
+from predinf_lite.display.layout import layout
 
 rng = np.random.default_rng(7)
 EVEN, NOISY = processes.even(), processes.noisy_chain()
@@ -37,6 +40,13 @@ def fresh(method):
     return lambda known: method(pi.Machine(known.transitions))
 
 
+def draw(source):
+    layout.cache_clear()
+    figure = Figure()
+    plots.machine(source, figure.subplots())
+    figure.savefig(BytesIO())
+
+
 def signal(n):
     return gaussian.LinearSystem(0.8 * np.eye(10)).sample(n, seed=0)
 
@@ -53,6 +63,9 @@ JOBS = [
         "discretize": lambda x: pi.discretize(x, 4),
         "column_symbols": pi.column_symbols,
         "entropy": pi.entropy,
+        "kl_divergence": lambda x: pi.kl_divergence(x, x[::-1]),
+        "thermo.jarzynski_estimate": thermo.jarzynski_estimate,
+        "thermo.gaussian_estimate": thermo.gaussian_estimate,
         "thermo.bennett_estimate": lambda x: thermo.bennett_estimate(x, -x),
     }),
     ("symbols", SAMPLES, symbols, {
@@ -61,15 +74,18 @@ JOBS = [
         "predictive_information": lambda x: pi.predictive_information(x, 3, 3),
         "Machine.log_likelihood": EVEN.log_likelihood,
         "the same, nonunifilar": NOISY.log_likelihood,
+        "Machine.forecast": EVEN.forecast,
         "learn_markov_chain": pi.learn_markov_chain,
         "learn_machine": pi.learn_machine,
         "recursive_bottleneck": lambda x: pi.recursive_bottleneck(x, 0.05, future=3),
     }),
     ("symbols", (10**3, 10**6, 10**7), int, {"Machine.sample": symbols}),
     ("pasts", ROWS, counts, {
+        "mutual_information": pi.mutual_information,
         "bottleneck": lambda table: pi.bottleneck(table, 0.1),
         "information_curve": pi.information_curve,
         "corrected_curve": pi.corrected_curve,
+        "merging_path": pi.merging_path,
         "causal_states": pi.causal_states,
     }),
     ("pasts", (4, 8, 80), counts, {
@@ -78,20 +94,30 @@ JOBS = [
     }),
     ("states", (2, 5, 50), machine, {
         "epsilon_machine": fresh(pi.epsilon_machine),
+        "mixed_states, up to 500": lambda source: pi.mixed_states(source, 500),
         "Machine.entropy_rate": fresh(pi.Machine.entropy_rate),
+        "Machine.excess_entropy": fresh(lambda source: source.excess_entropy(0.01)),
+        "Machine.statistical_complexity": fresh(pi.Machine.statistical_complexity),
+        "Machine.markov_order": fresh(pi.Machine.markov_order),
+        "plots.machine": draw,
         "recursive_bottleneck": lambda source: pi.recursive_bottleneck(source, 0.01, future=3),
     }),
     ("times", SAMPLES, signal, {
         "gaussian.covariances": lambda x: gaussian.covariances(x, 5, 5),
         "gaussian.slow_features": gaussian.slow_features,
     }),
-    ("lags", (1, 10, 100), lambda lags: gaussian.covariances(signal(10**4), lags, lags), {
+    ("lags", (2, 10, 100), lambda lags: gaussian.covariances(signal(10**4), lags, lags), {
+        "gaussian.cca": gaussian.cca,
         "gaussian.information_curve": gaussian.information_curve,
+        "gaussian.reduced_system": lambda cov: gaussian.reduced_system(cov, 5),
     }),
     ("steps", (10, 100, 1000), protocol, {
         "thermo.ledger": partial(thermo.ledger, SENSOR),
         "thermo.work_distribution": partial(thermo.work_distribution, SENSOR),
         "thermo.sample, 10⁴ runs": lambda drive: thermo.sample(SENSOR, drive, 10**4, seed=0).work,
+    }),
+    ("states", (2, 3, 6), int, {
+        "thermo.efficient_device": lambda n: thermo.efficient_device(EVEN, 0.3, n_states=n),
     }),
     ("places", (2, 3, 30), lambda places: actions.corridor(np.full(places, 0.1)), {
         "actions.best_agent": lambda world: actions.best_agent(world, 0.1, 0.1),
@@ -109,6 +135,7 @@ def by_size():
     for unit, sizes, make, calls in JOBS:
         inputs = [make(size) for size in sizes]
         for name, call in calls.items():
+            call(inputs[0])  # so that no time includes importing part of scipy
             label = ", ".join(f"{size:,}" for size in sizes)
             print_row(name, f"{label} {unit}", *(milliseconds(call, x) for x in inputs))
 

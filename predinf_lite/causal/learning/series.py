@@ -28,7 +28,7 @@ class Series:
             raise ValueError("There is nothing to learn from: the data is empty, or all gaps.")
         gap = symbols.codes == GAP
         needed = ~(gap & np.append(True, gap[:-1]))  # one gap says as much as a run of them
-        return cls(np.append(symbols.codes[needed], GAP).astype(np.int64), symbols.alphabet)
+        return cls(np.append(symbols.codes[needed].astype(np.int64), GAP), symbols.alphabet)
 
     def first(self, n: int) -> "Series":
         if n >= len(self.codes) - 1:
