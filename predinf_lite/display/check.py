@@ -140,6 +140,8 @@ def brief(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return f"{value:.5g}"
     text = repr(value)
-    if isinstance(value, np.ndarray):
+    if isinstance(value, tuple | list) and all(isinstance(part, float) for part in value):
+        text = f"({', '.join(map(brief, value))})"
+    elif isinstance(value, np.ndarray):
         text = " ".join(np.array2string(value, precision=4, separator=", ", threshold=30).split())
     return text if len(text) <= 200 else text[:200] + "…"
