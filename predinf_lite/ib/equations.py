@@ -69,7 +69,7 @@ def softmax(scores: Floats) -> tuple[Floats, Floats]:
     """Overwrite `scores` with exp(scores)/Z down each column, and return it with ln Z."""
     top = scores.max(-2, keepdims=True)
     scores -= top
-    np.exp(np.maximum(scores, NEGLIGIBLE, out=scores), out=scores)
+    np.exp(scores.clip(NEGLIGIBLE, 0.0, out=scores), out=scores)
     z = ones((1, scores.shape[-2]), scores.dtype) @ scores
     scores /= z
     return scores, (np.log(z) + top)[..., 0, :]

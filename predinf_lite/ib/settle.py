@@ -46,7 +46,7 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
         spare[model, keeper], spare[model, twin] = False, True
         going = (gain > SETTLED) | (drifting | spare).any(1)
         copies = np.stack([states, roots**2, previous**2])
-        copies[:, model, keeper] += copies[:, model, twin]
+        np.add.at(copies, (slice(None), model, keeper), copies[:, model, twin])
         alive &= ~spare
         copies *= alive[..., None]
 
@@ -81,10 +81,12 @@ def twin_states(
     apart = np.maximum(distances(roots, roots), SAME)  # so that ties go to the first state
     apart[:, slots, slots] = np.inf
     nearest = apart.argmin(-1)
-    mutual = nearest[np.arange(len(lam))[:, None], nearest] == slots
-    near = np.take_along_axis(apart, nearest[..., None], -1)[..., 0] < NEAR * lam[:, None]
-    model, first = np.nonzero(mutual & near & (slots < nearest))
-    second = nearest[model, first]
+    onward = nearest[np.arange(len(lam))[:, None], nearest]  # the neighbour's own neighbour
+    gap = np.take_along_axis(apart, nearest[..., None], -1)[..., 0]
+    # A pair must choose each other, but any number of exact copies may join the first of them.
+    chosen = (onward == slots) | ((gap <= SAME) & (onward > nearest))
+    model, second = np.nonzero(chosen & (gap < NEAR * lam[:, None]) & (nearest < slots))
+    first = nearest[model, second]
     if not len(model):
         return model, first, second
     one, other = encoder[model, first].astype(float), encoder[model, second].astype(float)
