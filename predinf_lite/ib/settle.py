@@ -46,7 +46,8 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
         spare[model, keeper], spare[model, twin] = False, True
         going = (gain > SETTLED) | (drifting | spare).any(1)
         copies = np.stack([states, roots**2, previous**2])
-        np.add.at(copies, (slice(None), model, keeper), copies[:, model, twin])
+        for copy in copies if len(model) else ():
+            np.add.at(copy, (model, keeper), copy[model, twin])
         alive &= ~spare
         copies *= alive[..., None]
 
