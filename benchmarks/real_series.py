@@ -59,9 +59,7 @@ def short_series():
     }
     records |= {"rain": datasets.rain(), "sunspots": datasets.sunspots()}
     records |= {"weekly change in CO₂": np.diff(datasets.co2())}
-    for name, values in records.items():
-        for bins in range(2, 9):
-            yield f"{name}, {bins} bins", pi.discretize(values, bins)
+    return in_bins(records)
 
 
 def other_short_series():
@@ -71,6 +69,10 @@ def other_short_series():
     records = {f"change in {name}": np.diff(macro[name]) for name in list(macro)[-12:]}
     records |= {"temperature": heat, "change in temperature": np.diff(heat)}
     records |= {f"change in Niño region {i}": np.diff(values) for i, values in enumerate(sea, 1)}
+    return in_bins(records)
+
+
+def in_bins(records):
     for name, values in records.items():
         for bins in range(2, 9):
             yield f"{name}, {bins} bins", pi.discretize(values, bins)

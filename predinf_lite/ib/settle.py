@@ -46,8 +46,9 @@ def settle(pasts: Pasts, states: Floats, lams: Floats) -> tuple[Floats, Booleans
         spare[model, keeper], spare[model, twin] = False, True
         going = (gain > SETTLED) | (drifting | spare).any(1)
         copies = np.stack([states, roots**2, previous**2])
-        for copy in copies if len(model) else ():
-            np.add.at(copy, (model, keeper), copy[model, twin])
+        if len(model):
+            for copy in copies:  # one keeper may take several twins, which += would miss
+                np.add.at(copy, (model, keeper), copy[model, twin])
         alive &= ~spare
         copies *= alive[..., None]
 
