@@ -139,9 +139,11 @@ def hint(got: Any, slips: Iterable[tuple[Any, str]], tolerance: float) -> str:
 def brief(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return f"{value:.5g}"
-    text = repr(value)
-    if isinstance(value, tuple | list) and all(isinstance(part, float) for part in value):
-        text = f"({', '.join(map(brief, value))})"
+    if isinstance(value, tuple | list):
+        parts = ", ".join(map(brief, value))
+        text = f"[{parts}]" if isinstance(value, list) else f"({parts})"
     elif isinstance(value, np.ndarray):
         text = " ".join(np.array2string(value, precision=4, separator=", ", threshold=30).split())
+    else:
+        text = repr(value)
     return text if len(text) <= 200 else text[:200] + "…"

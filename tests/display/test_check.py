@@ -47,3 +47,10 @@ def test_right_answers_pass_and_wrong_shapes_do_not():
 def test_an_answer_rounded_too_far_is_told_so():
     assert "decimals" in repr(pi.check(0.7, np.log(2)))
     assert "decimals" not in repr(pi.check(0.6, np.log(2)))
+
+
+@pytest.mark.parametrize(
+    ("attempt", "shown"), [([], "[]"), ([0.5, 2], "[0.5, 2]"), ((np.log(2), 1), "(0.69315, 1)")]
+)
+def test_a_wrong_list_or_pair_is_shown_as_it_was_given(attempt, shown):
+    assert f"got {shown}." in repr(pi.check(attempt, [7, 8]))
